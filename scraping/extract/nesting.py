@@ -1,0 +1,61 @@
+"""Refusing markup that is nested too deeply to parse.
+
+HTML parsers search their open elements at every tag, so their time grows with the square of the depth.
+"""
+
+import re
+from collections import Counter
+
+MAX_DEPTH = 1500
+# Formatting left open is copied into every later paragraph.
+MAX_OPEN_FORMATTING = 200
+# A page with fewer tags than this, most of them closed, parses quickly however it is nested.
+_FEW_TAGS = 8000
+_FEW_UNCLOSED = 800
+
+_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)([^<>]*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_NEVER_NESTED = re.compile(
+    "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|td|th|tr|track|wbr"
+)
+_FORMATTING = frozenset(("b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"))
+
+
+class TooDeep(ValueError):
+    def __init__(self) -> None:
+        super().__init__("The page's elements are nested too deeply to read.")
+
+
+def check_nesting(html: str) -> None:
+    tags = html.count("<")
+    if tags < _FEW_TAGS and tags - 2 * html.count("</") < _FEW_UNCLOSED:
+        return
+    stack: list[str] = []
+    open_now: Counter[str] = Counter()
+    formatting: list[str] = []
+    for _, closing, name, attributes in _TAG.findall(html):
+        name = name.lower()
+        if not name or _NEVER_NESTED.fullmatch(name):
+            continue
+        if closing:
+            if name in _FORMATTING and formatting:
+                formatting.pop()
+            _close(name, stack, open_now)
+        elif not (open_now["svg"] and attributes.endswith("/")):
+            stack.append(name)
+            open_now[name] += 1
+            # Parsers keep only three copies of identical formatting.
+            if name in _FORMATTING and formatting.count(attributes) < 3:
+                formatting.append(attributes)
+            if len(stack) > MAX_DEPTH or len(formatting) > MAX_OPEN_FORMATTING:
+                raise TooDeep
+
+
+def _close(name: str, stack: list[str], open_now: Counter[str]) -> None:
+    while open_now[name]:
+        closed = stack.pop()
+        open_now[closed] -= 1
+        if closed == name:
+            return

@@ -1,0 +1,63 @@
+"""An HTML page, decoded and parsed once for all its readers."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from selectolax.lexbor import LexborHTMLParser
+
+from scraping import urls
+from scraping.extract.encoding import decode
+from scraping.extract.nesting import check_nesting
+from scraping.response import Response
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+
+class Page:
+    """Readers share `tree` and must not change it. It raises `TooDeep` on pathological nesting."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+        self.url = response.url
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.response.body, self.response.headers.get("content-type", ""))
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        check_nesting(self.text)
+        return LexborHTMLParser(self.text)
+
+    @cached_property
+    def selector(self) -> "Selector":
+        """The page for parsel, built from `tree` so that selectors see what a browser's inspector shows."""
+        # Imported late: it takes longer to load than most pages take to read.
+        from parsel import Selector
+
+        return Selector(text=self.tree.html or "<html></html>", type="html")
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self.tree.css_first("base[href]")
+        return (base and urls.absolute(self.url, base.attributes["href"])) or self.url
+
+    @cached_property
+    def language(self) -> str | None:
+        """The declared language as a tag such as `de` or `es-MX`."""
+        root = self.tree.root
+        declared = root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))
+        if not declared:
+            meta = self.tree.css_first('meta[http-equiv="content-language" i], meta[property="og:locale"]')
+            declared = (
+                meta.attributes.get("content") if meta else self.response.headers.get("content-language")
+            )
+        language, _, region = (declared or "").split(",")[0].strip().replace("_", "-").partition("-")
+        if not (language.isalpha() and len(language) in (2, 3)):
+            return None
+        return f"{language.lower()}-{region.upper()}" if len(region) == 2 else language.lower()
+
+    def absolute(self, href: str | None) -> str | None:
+        """`href` as an http(s) address, or None."""
+        return urls.absolute(self.base_url, href)
