@@ -1,0 +1,39 @@
+"""What a robots.txt permits, as RFC 9309 reads it."""
+
+import math
+import re
+
+from protego import Protego
+
+# The standard asks for at least 500 KiB.
+MAX_CHARACTERS = 512 * 1024
+
+# A byte order mark, also as it looks after the wrong decoding.
+_MARKS = "\ufeff\ufffdï»¿"
+_ADDRESSES = re.compile(r"https?://\S+|\S+@\S+")
+_DECIMAL_COMMA = re.compile(r"(?im)^([ \t]*crawl-delay[ \t]*:[ \t]*\d+),(?=\d)")
+_AGENT_VERSION = re.compile(r"(?im)^([ \t]*user-agent[ \t]*:[ \t]*[\w-]+)/[\d.]+")
+
+
+class Robots:
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_CHARACTERS:
+            # Half a rule would match more than the whole one.
+            text = text[: max(text.rfind(end, 0, MAX_CHARACTERS) for end in "\r\n") + 1]
+        text = text.replace("\0", "").lstrip(_MARKS).replace("\r", "\n")
+        text = _AGENT_VERSION.sub(r"\1", _DECIMAL_COMMA.sub(r"\1.", text))
+        self._rules = Protego.parse(text)
+        # As written, so some may be relative.
+        self.sitemaps: list[str] = list(dict.fromkeys(self._rules.sitemaps))
+
+    def allows(self, url: str, user_agent: str) -> bool:
+        return self._rules.can_fetch(url, _names(user_agent))
+
+    def crawl_delay(self, user_agent: str) -> float | None:
+        delay = self._rules.crawl_delay(_names(user_agent))
+        return delay if delay is not None and math.isfinite(delay) and delay > 0 else None
+
+
+def _names(user_agent: str) -> str:
+    """Without contact addresses, whose words could match another crawler's group."""
+    return _ADDRESSES.sub("", user_agent)
