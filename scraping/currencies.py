@@ -1,0 +1,89 @@
+"""Currency signs and codes, and which currency they mean on a given page."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from babel.core import get_global
+from babel.numbers import get_territory_currencies
+
+_DATA = tomllib.loads(files("scraping").joinpath("currency_signs.toml").read_text(encoding="utf-8"))
+_SIGNS: dict[str, list[str]] = _DATA["shared"] | {
+    sign.lower(): [code] for code, signs in _DATA["own"].items() for sign in signs
+}
+_LOCAL_SIGNS: dict[str, str] = _DATA["local"]
+# The currencies of the signs, and those that shops write by code alone.
+_CODES = frozenset(
+    [code for codes in _SIGNS.values() for code in codes]
+    + [*_LOCAL_SIGNS.values(), "HRK", "HNL", "IQD", "KGS", "LBP", "TZS", "UGX", "XAF", "XOF"]
+)
+# Country domains that are mostly sold as generic ones.
+_GENERIC_DOMAINS = frozenset(("ai", "cc", "co", "fm", "gg", "io", "me", "to", "tv", "ws"))
+# Signs in scripts without spaces touch other letters, so only these alphabets need a word boundary.
+_LETTER = "[a-zà-ÿа-яё]"
+
+
+def _sign_pattern() -> str:
+    signs = sorted([*_SIGNS, *(code.lower() for code in ("EUR", "USD", "GBP", "RUB", "PLN"))], key=len)[::-1]
+    words = "|".join(re.escape(sign) for sign in signs if re.match(_LETTER, sign[-1]))
+    symbols = "|".join(re.escape(sign) for sign in signs if not re.match(_LETTER, sign[-1]))
+    codes = "|".join(sorted(_CODES))
+    return rf"(?i:(?<!{_LETTER})(?:(?:(?-i:{codes})|{words})(?!{_LETTER})|{symbols})|[$€£¥₽])"
+
+
+SIGN = _sign_pattern()
+_SIGN = re.compile(SIGN)
+
+
+def currency_code(text: str) -> str | None:
+    """`text` as an ISO 4217 code, if it is one."""
+    code = text.strip().upper().replace("RUR", "RUB")
+    return code if code in _CODES or (len(code) == 3 and code in get_global("all_currencies")) else None
+
+
+def local_sign(currency: str | None) -> str | None:
+    """The letters that mean `currency` in its own country only, such as R for the rand."""
+    return next((sign for sign, code in _LOCAL_SIGNS.items() if code == currency), None)
+
+
+def currencies_of(sign: str) -> list[str]:
+    """Every currency that `sign` can stand for, the usual one first."""
+    code = _LOCAL_SIGNS.get(sign) or currency_code(sign)
+    return _SIGNS.get(sign.lower()) or ([code] if code else [])
+
+
+def resolve_sign(sign: str, language: str | None, host: str) -> str | None:
+    meanings = currencies_of(sign)
+    local = (code for code in local_currencies(language, host) if code in meanings)
+    return next(local, meanings[0] if meanings else None)
+
+
+def signs_in(text: str) -> list[str]:
+    return _SIGN.findall(text)
+
+
+@lru_cache(maxsize=1024)
+def local_currencies(language: str | None, host: str) -> tuple[str, ...]:
+    """The currencies that a page's domain and language point to, the likeliest first."""
+    tongue, _, region = (language or "").replace("_", "-").partition("-")
+    territories = [_domain_territory(host), region.upper(), _home_territory(tongue.lower())]
+    return tuple(code for territory in territories if territory for code in _currencies_in(territory))
+
+
+def _domain_territory(host: str) -> str:
+    name = host.lower().partition(":")[0].rstrip(".")
+    ending = name.rpartition(".")[2]
+    if len(ending) != 2 or (ending in _GENERIC_DOMAINS and not name.endswith(f".com.{ending}")):
+        return ""
+    return "GB" if ending == "uk" else ending.upper()
+
+
+def _home_territory(tongue: str) -> str:
+    # Portuguese is Brazil's by default, but Brazilians write R$ and never a bare dollar sign.
+    return "" if tongue == "pt" else get_global("likely_subtags").get(tongue, "").rpartition("_")[2]
+
+
+@cache
+def _currencies_in(territory: str) -> list[str]:
+    return get_territory_currencies(territory)

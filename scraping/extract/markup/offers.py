@@ -1,0 +1,98 @@
+"""schema.org offers: what a buyer pays, and whether there is stock."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from scraping.availability import parse_availability
+from scraping.currencies import currency_code, signs_in
+from scraping.extract.markup import things
+from scraping.extract.markup.things import Thing
+from scraping.item import Availability
+from scraping.prices import find_currency, parse_stated_price
+
+MAX_OFFERS = 500
+
+_FORMER_PRICES = frozenset(("listprice", "strikethroughprice", "msrp", "srp", "regularprice", "rrp"))
+_PART_PAYMENTS = frozenset(("installment", "downpayment", "activationfee", "subscription"))
+_SECOND_HAND = frozenset(("usedcondition", "refurbishedcondition", "damagedcondition"))
+
+
+@dataclass(slots=True)
+class Offer:
+    thing: Thing
+    price: Decimal | None
+    old_price: Decimal | None
+    currency: str | None
+    availability: Availability | None
+
+
+def read_offers(product: Thing) -> list[Offer]:
+    """A product's offers. Those for second-hand goods or for members count only where there is no other."""
+    listed = things.children(product, "offers", "offer", "offerdetails")[:MAX_OFFERS]
+    offers: list[Offer] = []
+    for thing in listed or [product]:
+        whole = _read_offer(thing)
+        parts = [_read_offer(part) for part in things.children(thing, "offers")[: MAX_OFFERS - len(offers)]]
+        for part in parts:
+            part.currency = part.currency or whole.currency
+            part.availability = part.availability or whole.availability
+        offers += parts if any(part.price for part in parts) else [whole]
+        if len(offers) >= MAX_OFFERS:
+            break
+    if listed and not any(offer.price for offer in offers):
+        # Microdata often has the price beside the offer instead of in it.
+        beside = _read_offer(product)
+        offers[0].price, offers[0].currency = beside.price, offers[0].currency or beside.currency
+    return [offer for offer in offers if not _is_restricted(offer.thing)] or offers
+
+
+def _read_offer(thing: Thing) -> Offer:
+    specifications = things.children(thing, "pricespecification")[:20]
+    currency = next(filter(None, map(_currency, [thing, *specifications])), None)
+    former = [spec for spec in specifications if _price_type(spec) in _FORMER_PRICES]
+    current = [spec for spec in specifications if _is_whole_price(spec)]
+    current.sort(key=lambda spec: ("referencequantity" in spec, _excludes_tax(spec)))
+    price = next(filter(None, (_price(source, currency) for source in [thing, *current, *former])), None)
+    sale = next((_price(spec, currency) for spec in current if _price_type(spec) == "saleprice"), None)
+    higher = [price, *(_price(spec, currency) for spec in former)]
+    price = sale or price
+    old_price = max((old for old in higher if old and price and old > price), default=None)
+    stock = next(filter(None, map(parse_availability, map(str, things.values(thing, "availability")))), None)
+    return Offer(thing, price, old_price, currency, stock)
+
+
+def _price(thing: Thing, currency: str | None) -> Decimal | None:
+    stated = things.scalars(thing, "price", "lowprice", "minprice", "hascurrencyvalue")
+    return next(filter(None, (parse_stated_price(value, currency=currency) for value in stated)), None)
+
+
+def _currency(thing: Thing) -> str | None:
+    """Only what is certain: a sign such as `$` is left for the page to settle."""
+    written = things.text(thing, "pricecurrency", "currency", "hascurrency") or ""
+    signs = signs_in(written or things.text(thing, "price") or "")
+    return currency_code(written) or (find_currency(signs[0]) if signs and signs[0] in "€₽₹₴" else None)
+
+
+def _price_type(specification: Thing) -> str:
+    return things.term(things.address(specification, "pricetype") or "")
+
+
+def _is_whole_price(specification: Thing) -> bool:
+    component = things.term(things.address(specification, "pricecomponenttype") or "")
+    return not (
+        _price_type(specification) in _FORMER_PRICES
+        or component in _PART_PAYMENTS
+        or "billingduration" in specification
+        or things.types(specification) & {"deliverychargespecification", "paymentchargespecification"}
+        or _is_restricted(specification)
+    )
+
+
+def _excludes_tax(specification: Thing) -> bool:
+    return str(next(things.scalars(specification, "valueaddedtaxincluded"), "")).lower() == "false"
+
+
+def _is_restricted(thing: Thing) -> bool:
+    condition = things.term(things.address(thing, "itemcondition") or "")
+    least = [things.text(quantity, "minvalue") for quantity in things.children(thing, "eligiblequantity")]
+    return "validformembertier" in thing or condition in _SECOND_HAND or not set(least) <= {None, "0", "1"}

@@ -1,0 +1,119 @@
+"""schema.org products as items."""
+
+import re
+
+from scraping.extract.markup import things
+from scraping.extract.markup.offers import Offer, read_offers
+from scraping.extract.markup.opinions import read_rating, read_reviews
+from scraping.extract.markup.plain_text import paragraphs
+from scraping.extract.markup.things import Thing
+from scraping.extract.markup.variants import default_variant, variant_id
+from scraping.extract.page import Page
+from scraping.gtin import isbn_as_gtin, valid_gtin
+from scraping.item import Item, Variant
+
+MAX_VARIANTS = 500
+MAX_SPECS = 200
+
+_PRODUCTS = frozenset(("product", "productgroup", "individualproduct", "productmodel", "someproducts"))
+# These are products only when they are offered.
+_GOODS = frozenset(
+    (
+        "book",
+        "car",
+        "vehicle",
+        "motorcycle",
+        "videogame",
+        "softwareapplication",
+        "musicalbum",
+        "movie",
+        "drug",
+    )
+)
+_SPEC_PROPERTIES = {"color": "Color", "size": "Size", "material": "Material", "model": "Model", "mpn": "MPN"}
+_CODE_LABEL = re.compile(r"(?:sku|mpn|upc|ean|isbn|ref|артикул|код)\.?\s?[:#]\s?", re.IGNORECASE)
+
+
+def is_product(thing: Thing) -> bool:
+    kinds = things.types(thing)
+    return bool(kinds & _PRODUCTS or (kinds & _GOODS and "offers" in thing))
+
+
+def read_item(product: Thing, page: Page) -> Item:
+    """The item's `url` is empty when the markup gives none."""
+    offers = read_offers(product)
+    members = things.children(product, "hasvariant")[:MAX_VARIANTS]
+    variants = [_variant(member, read_offers(member)[0], page) for member in members]
+    variants = variants or [_variant(offer.thing, offer, page) for offer in offers]
+    lead = default_variant(variants)
+    currencies = (offer.currency for source in [product, *members[:1]] for offer in read_offers(source))
+    sku = read_code(product, "sku") or lead.sku
+    rating, review_count = read_rating(product)
+    return Item(
+        url=page.absolute(things.address(product, "url", "mainentityofpage"))
+        or lead.url
+        or _id_url(product, page),
+        title=things.text(product, "name"),
+        price=lead.price or offers[0].price,
+        old_price=lead.old_price,
+        currency=next(filter(None, currencies), None),
+        availability=lead.availability or offers[0].availability,
+        sku=sku,
+        gtin=_gtin(product) or lead.gtin,
+        brand=things.text(product, "brand", "manufacturer"),
+        image_url=next(filter(None, (_image(source, page) for source in [product, *members[:1]])), None),
+        category=things.text(product, "category"),
+        description=paragraphs(next(things.scalars(product, "description"), None)),
+        specs=_specs(product),
+        rating=rating,
+        review_count=review_count,
+        reviews=read_reviews(product),
+        # Offers that differ in nothing but price are sellers, not variants.
+        variants=variants if len({(v.sku, v.url, v.title, v.gtin) for v in variants}) > 1 else [],
+    )
+
+
+def read_code(thing: Thing, *keys: str) -> str | None:
+    code = things.text(thing, *keys) or ""
+    if label := _CODE_LABEL.match(code):
+        code = code[label.end() :]
+    return code if 0 < len(code) <= 100 and code != "0" else None
+
+
+def _variant(thing: Thing, offer: Offer, page: Page) -> Variant:
+    sources = [thing, offer.thing, *things.children(thing, "itemoffered")[:1]]
+    url = next(filter(None, (page.absolute(things.address(source, "url")) for source in sources)), None)
+    return Variant(
+        external_id=variant_id(url) if url else None,
+        title=next(filter(None, (things.text(source, "name") for source in sources)), None),
+        url=url,
+        sku=next(filter(None, (read_code(source, "sku") for source in sources)), None),
+        gtin=next(filter(None, map(_gtin, sources)), None),
+        price=offer.price,
+        old_price=offer.old_price,
+        availability=offer.availability,
+    )
+
+
+def _id_url(product: Thing, page: Page) -> str:
+    name = things.address(product, "@id") or ""
+    return (page.absolute(name) or "") if name.startswith(("http", "/")) else ""
+
+
+def _image(thing: Thing, page: Page) -> str | None:
+    return page.absolute(things.address(thing, "image"))
+
+
+def _gtin(thing: Thing) -> str | None:
+    keys = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "ean", "upc")
+    codes = (valid_gtin(read_code(thing, key) or "") for key in keys if key in thing)
+    return next(filter(None, codes), None) or isbn_as_gtin(read_code(thing, "isbn") or "")
+
+
+def _specs(product: Thing) -> dict[str, str]:
+    specs = {label: things.text(product, key) for key, label in _SPEC_PROPERTIES.items()}
+    for spec in things.children(product, "additionalproperty")[:MAX_SPECS]:
+        name, value = things.text(spec, "name", "propertyid"), things.text(spec, "value")
+        if name and value:
+            specs[name] = f"{value} {things.text(spec, 'unittext') or ''}".strip()
+    return {name: value for name, value in specs.items() if value}
