@@ -1,0 +1,9 @@
+#!/usr/bin/env python
+"""The same command as `gifty`."""
+
+import sys
+
+from gifty.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

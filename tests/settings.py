@@ -1,0 +1,29 @@
+"""The real settings, pointed at throwaway servers before anything can read the user's own."""
+
+import atexit
+import os
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+
+from gifty.local.postgres import Postgres
+from gifty.local.redis import Redis
+
+KEPT_VARIABLES = {"GIFTY_CHROMIUM", "GIFTY_POSTGRES_BIN"}
+
+folder = Path(tempfile.mkdtemp(prefix="gifty-tests-"))
+atexit.register(shutil.rmtree, folder, ignore_errors=True)
+# Only their addresses are chosen here. Fixtures start them when a test needs them.
+postgres = Postgres(folder, durable=False)
+redis = Redis(folder)
+
+for name in [name for name in os.environ if name.startswith(("GIFTY_", "PG", "CELERY_", "FLOWER_"))]:
+    if name not in KEPT_VARIABLES:
+        del os.environ[name]
+os.environ.update(GIFTY_HOME=str(folder / "home"), DATABASE_URL=postgres.url, REDIS_URL=redis.url)
+
+from gifty.settings import *  # noqa: E402, F403
+
+SECRET_KEY = secrets.token_hex(32)
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
