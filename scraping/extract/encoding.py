@@ -43,8 +43,8 @@ def decode(body: bytes, content_type: str) -> str:
 
 def find_encoding(body: bytes, content_type: str) -> str:
     """The codec for a document, of which `body` may be only the beginning."""
-    if wide_or_marked := read_bom(body)[0] or _unmarked_utf16(body):
-        return wide_or_marked
+    if encoding := evident_encoding(body):
+        return encoding
     if not body.isascii() and _is_mostly_utf8(body):
         return "utf-8"
     for label in (_charset(content_type), _own_label(body)):
@@ -54,7 +54,10 @@ def find_encoding(body: bytes, content_type: str) -> str:
     return "utf-8" if body.isascii() else _detect(body)
 
 
-def _unmarked_utf16(body: bytes) -> str | None:
+def evident_encoding(body: bytes) -> str | None:
+    """What the first bytes settle: a byte order mark, or the zeros of UTF-16 without one."""
+    if marked := read_bom(body)[0]:
+        return marked
     even, odd = body[0:16:2], body[1:16:2]
     if len(odd) == 8 and all(even) and not any(odd):
         return "utf-16-le"
@@ -65,14 +68,14 @@ def _unmarked_utf16(body: bytes) -> str | None:
 
 def _is_mostly_utf8(body: bytes) -> bool:
     """Text in another encoding is hardly ever valid UTF-8, but a UTF-8 page may hold a few stray bytes."""
+    # Incremental, because a character cut off at the end is evidence of nothing.
     decoder = codecs.getincrementaldecoder("utf-8")
     try:
-        decoder().decode(body)
+        return not decoder().decode(body).isascii()
     except UnicodeDecodeError:
         text = decoder("replace").decode(body)
         broken = text.count("\ufffd")
         return len(text) - len(text.encode("ascii", "ignore")) - broken >= 2 * broken
-    return True
 
 
 def _charset(text: str) -> str | None:

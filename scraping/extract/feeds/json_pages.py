@@ -1,0 +1,48 @@
+"""What the paged JSON feeds share: parsing one page, and the address of the next."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+import msgspec
+
+from scraping.extract.document import Document
+from scraping.extract.feeds.feed import MAX_JSON_BYTES, Feed
+from scraping.extract.malformed import Malformed
+from scraping.item import Item
+
+Shape = TypeVar("Shape")
+
+_PAGE_PARAMETER = re.compile(r"(?<=[?&])page=[^&]*")
+# Half an emoji, left by a shop that cut a text short. The first branch steps over whole escapes.
+_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+
+
+def parse_page(document: Document, shape: type[Shape]) -> Shape:
+    text = _LONE_SURROGATE.sub(r"\1", "".join(document.text(MAX_JSON_BYTES)))
+    try:
+        return msgspec.json.decode(text, type=shape, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Malformed(f"The feed's JSON is broken: {error}.") from None
+
+
+def broken_feed(error: Malformed) -> Feed:
+    """A feed that fails when it is read, as a streamed one does."""
+
+    def items() -> Iterator[Item]:
+        yield from ()
+        raise error
+
+    return Feed(items())
+
+
+def number_in(url: str, parameter: str, default: int) -> int:
+    match = re.search(rf"[?&]{parameter}=(\d{{1,9}})(?:[&#]|$)", url)
+    return (match and int(match[1])) or default
+
+
+def following_page(url: str) -> str:
+    url = url.partition("#")[0]
+    page = f"page={number_in(url, 'page', 1) + 1}"
+    following, replaced = _PAGE_PARAMETER.subn(page, url)
+    return following if replaced else f"{url}{'&' if '?' in url else '?'}{page}"

@@ -1,0 +1,25 @@
+"""Money as feeds write it."""
+
+import re
+from decimal import Decimal
+
+from scraping.prices import parse_stated_price
+
+_NUMBER_AND_CODE = re.compile(r"(-?[\d.]+) ?[A-Za-z]{3}")
+_RETIRED_CODES = {"RUR": "RUB"}
+
+
+def amount(value: str | float | None, currency: str | None = None) -> Decimal | None:
+    """A price such as `159.00` or `159.00 USD`. Zero stands for "ask us"."""
+    if isinstance(value, str) and (coded := _NUMBER_AND_CODE.fullmatch(value)):
+        value = coded[1]
+    return None if not value or str(value).startswith("-") else parse_stated_price(value, currency=currency)
+
+
+def currency_code(text: str | None) -> str | None:
+    code = (text or "").upper()
+    return _RETIRED_CODES.get(code, code) if len(code) == 3 and code.isalpha() else None
+
+
+def former_price(old: Decimal | None, price: Decimal | None) -> Decimal | None:
+    return old if old and price and old > price else None

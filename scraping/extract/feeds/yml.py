@@ -1,0 +1,88 @@
+"""Yandex Market's YML: one XML file with the shop's categories, then its offers."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from scraping import urls
+from scraping.extract.document import Document
+from scraping.extract.feeds.feed import MAX_XML_BYTES, Feed
+from scraping.extract.feeds.money import amount, currency_code, former_price
+from scraping.extract.feeds.variants import Offer, group_offers
+from scraping.extract.markup.plain_text import one_line, paragraphs
+from scraping.extract.xml_records import attributes_of, fields_of, local_name, records, text_of
+from scraping.gtin import isbn_as_gtin
+from scraping.item import Availability, Item
+
+_AVAILABLE: dict[str, Availability] = {
+    **dict.fromkeys(("true", "1", "yes"), "in_stock"),
+    **dict.fromkeys(("false", "0", "no"), "out_of_stock"),
+}
+
+
+def is_yml_feed(document: Document) -> bool:
+    return document.root == "yml_catalog"
+
+
+def read(document: Document) -> Feed:
+    return Feed(group_offers(_offers(document)))
+
+
+def _offers(document: Document) -> Iterator[Offer]:
+    categories: dict[str, str] = {}
+    shop_currency = None
+    for record in records(document.text(MAX_XML_BYTES), {"currency", "category", "offer"}):
+        name, attributes = local_name(record.tag), attributes_of(record)
+        if name == "offer":
+            yield _offer(record, attributes, document.url, categories, shop_currency)
+        elif name == "category" and "id" in attributes:
+            categories[attributes["id"]] = text_of(record)
+        elif name == "currency" and amount(attributes.get("rate", "1")) == 1:
+            shop_currency = shop_currency or currency_code(attributes.get("id"))
+
+
+def _offer(
+    record: Element, attributes: dict[str, str], base: str, categories: dict[str, str], currency: str | None
+) -> Offer:
+    fields = fields_of(record)
+    currency = currency_code(fields.get("currencyid")) or currency
+    price = amount(fields.get("price"), currency)
+    item = Item(
+        url=urls.absolute(base, fields.get("url")) or "",
+        title=one_line(_title(fields)),
+        price=price,
+        old_price=former_price(amount(fields.get("oldprice") or fields.get("old_price"), currency), price),
+        currency=currency,
+        availability=_availability(attributes, fields),
+        external_id=attributes.get("id") or None,
+        sku=fields.get("vendorcode") or fields.get("shop-sku"),
+        gtin=isbn_as_gtin(code) if (code := fields.get("barcode") or fields.get("isbn")) else None,
+        brand=one_line(fields.get("vendor")),
+        image_url=urls.absolute(base, fields.get("picture")),
+        category=categories.get(fields.get("categoryid", "")) or None,
+        description=paragraphs(fields.get("description")),
+        specs=_parameters(record),
+    )
+    return Offer(item, attributes.get("group_id") or fields.get("group_id"))
+
+
+def _title(fields: dict[str, str]) -> str:
+    parts = ("artist", "title") if "title" in fields else ("typeprefix", "vendor", "model")
+    return fields.get("name") or " ".join(fields.get(part, "") for part in parts)
+
+
+def _availability(attributes: dict[str, str], fields: dict[str, str]) -> Availability | None:
+    if stated := attributes.get("available") or fields.get("available"):
+        return _AVAILABLE.get(stated.lower())
+    if (count := fields.get("count", "")).isdecimal():
+        return "in_stock" if count.strip("0") else "out_of_stock"
+    return None
+
+
+def _parameters(record: Element) -> dict[str, str]:
+    specs = {}
+    for child in record:
+        if local_name(child.tag) == "param" and (value := text_of(child)):
+            attributes = attributes_of(child)
+            if name := attributes.get("name"):
+                specs[name] = f"{value} {attributes.get('unit', '')}".rstrip()
+    return specs

@@ -1,0 +1,98 @@
+"""Sitemaps, recognised by content: XML, index, plain text, RSS and Atom, packed or not."""
+
+import re
+from collections.abc import Callable, Iterator
+from email.utils import parsedate_to_datetime
+from xml.etree.ElementTree import Element
+
+from scraping import urls
+from scraping.extract.document import MIB, Document
+from scraping.extract.feeds.merchant import is_merchant_feed
+from scraping.extract.result import Link
+from scraping.extract.xml_records import atom_link, fields_of, local_name, records, text_of
+from scraping.response import Response
+
+# The protocol's own limit, unpacked.
+MAX_BYTES = 50 * MIB
+_ABSOLUTE = re.compile(r"https?://", re.IGNORECASE)
+_ADDRESS_LIST = re.compile(r"(?:#[^\r\n]*+\s*+)*+https?://[^\s<>]++[ \t]*+(?:[\r\n]|\Z)", re.IGNORECASE)
+_SITEMAP_FILE = re.compile(r"sitemap[^?#]{0,200}\.(?:xml|txt)(?:\.gz)?(?:\?|$)", re.IGNORECASE)
+_LINE_END = re.compile(r"[\r\n]+")
+
+# An address as written, and when it last changed.
+Entry = tuple[str, str | None]
+
+
+def read_sitemap(response: Response) -> Iterator[Link] | None:
+    """The entries, or None when the body is no sitemap. The iterator raises `Malformed`."""
+    document = Document(response)
+    if document.root in _XML_FORMATS and not is_merchant_feed(document):
+        return _links(document, _xml_entries(document, *_XML_FORMATS[document.root]))
+    if _ADDRESS_LIST.match(document.head):
+        return _links(document, _text_entries(document))
+    return None
+
+
+def _links(document: Document, entries: Iterator[Entry]) -> Iterator[Link]:
+    for address, lastmod in entries:
+        if url := _resolve(document.url, address):
+            # Some sites list their sitemaps in a urlset.
+            is_sitemap = document.root == "sitemapindex" or _SITEMAP_FILE.search(url)
+            yield Link(url, "sitemap" if is_sitemap else "product", lastmod)
+
+
+def _resolve(base: str, address: str) -> str | None:
+    # Generators escape twice, or escape inside CDATA.
+    address = address.replace("&amp;", "&")
+    if _ABSOLUTE.match(address) or address.startswith("/"):
+        return urls.absolute(base, address)
+    if urls.same_site(f"https://{address}", base):
+        return urls.absolute(base, f"//{address}")
+    return urls.absolute(base, address) if "/" in address or "." in address else None
+
+
+def _text_entries(document: Document) -> Iterator[Entry]:
+    unfinished = ""
+    for chunk in document.text(MAX_BYTES):
+        *lines, unfinished = _LINE_END.split(unfinished[: 8 * urls.MAX_URL_LENGTH] + chunk)
+        yield from _address_lines(lines)
+    yield from _address_lines([unfinished])
+
+
+def _address_lines(lines: list[str]) -> Iterator[Entry]:
+    return ((line, None) for line in map(str.strip, lines) if _ABSOLUTE.match(line))
+
+
+def _xml_entries(document: Document, names: set[str], read: Callable[[Element], Entry]) -> Iterator[Entry]:
+    return map(read, records(document.text(MAX_BYTES), names))
+
+
+def _sitemap_entry(record: Element) -> Entry:
+    # The prefix must be the entry's own, or a stray image:loc would pass for the page.
+    prefix = record.tag.lower().removesuffix(local_name(record.tag))
+    fields = {child.tag.lower().removeprefix(prefix): text_of(child) for child in reversed(record)}
+    return fields.get("loc") or (record.text or "").strip(), fields.get("lastmod") or None
+
+
+def _rss_entry(record: Element) -> Entry:
+    fields = fields_of(record)
+    guid = fields.get("guid", "")
+    address = fields.get("link") or (guid if _ABSOLUTE.match(guid) else "")
+    try:
+        return address, parsedate_to_datetime(fields.get("pubdate", "")).isoformat()
+    except (ValueError, OverflowError):
+        return address, fields.get("date")
+
+
+def _atom_entry(record: Element) -> Entry:
+    return atom_link(record), fields_of(record).get("updated")
+
+
+# Root element -> the elements that hold an entry, and their reader.
+_XML_FORMATS: dict[str | None, tuple[set[str], Callable[[Element], Entry]]] = {
+    "urlset": ({"url", "sitemap", "loc"}, _sitemap_entry),
+    "sitemapindex": ({"url", "sitemap", "loc"}, _sitemap_entry),
+    "rss": ({"item"}, _rss_entry),
+    "rdf": ({"item"}, _rss_entry),
+    "feed": ({"entry"}, _atom_entry),
+}
