@@ -1,0 +1,64 @@
+"""What an address alone says about the page behind it."""
+
+import re
+
+_LOCALE = r"(?:/(?:[a-z]{2}(?:[-_][a-z]{2})?|global|intl))"
+_HOME = re.compile(rf"{_LOCALE}{{0,2}}(?:/(?:index|default|home|homepage)(?:\.\w+)?)?/?", re.IGNORECASE)
+_HOME_QUERY = re.compile(
+    r"((lang\w*|locale|currency|country)=[^&]*&?|route=common(/|%2F)home&?)*", re.IGNORECASE
+)
+_CATEGORY = re.compile(
+    r"/(?:collections?|(?:product[-_]|produkt-?)?[ck]at[eé]gor\w*(?:-produ\w+)?|c|cat|[ck]atalog(?:ue|o)?|departments?"
+    r"|dept|browse|rubri\w+|coleccion(?:es)?|shop-by[\w-]*)/[^/?]"
+    r"|[?&](?:cpath|cat|cat_?id|category(?:_?id)?|id_category|product_cat|cgid|section_id)=|route=product(?:/|%2F)category"
+    r"|[-_]c[-_]?\d+(?:_\d+)*(?:\.html?|/)?$|/cat(?:egory|page)?[-_]\w",
+    re.IGNORECASE,
+)
+_PRODUCT = re.compile(
+    r"/(?:product|produ[ck]to?|produit|prodotto|productpage|p|pd|pdp|dp|ip|item|itm|artikel|tovar|goods|sku)/[^/?]"
+    r"|/collections/[^/]+/products/.|[?&](?:products?_?id|id_product|pid|item_?id|sku|product)="
+    r"|[-_]p[-_]?\d{2,}(?:\.html?|/)?(?:\?|$)|/p(?:\?|$)|/(?:product|item)[-_]\d",
+    re.IGNORECASE,
+)
+# A product on some platforms, a category on others.
+_UNDER_PRODUCTS = re.compile(
+    r"/(?:products|productos|produtos|produits|produkte|prodotti|items)/[^/?]", re.IGNORECASE
+)
+_NOT_A_PAGE = re.compile(
+    r"^\s*(?:#|javascript:|mailto:|tel:|data:|$)|\{\{|\$\{|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp4|xml|rss)(?:[?#]|$)",
+    re.IGNORECASE,
+)
+_ACTION = re.compile(
+    r"add[-_]?(?:to|2)[-_]?(?:cart|basket|wish|compare)|[?&](?:action|act|do)=(?:add|buy|compare)|[?&]add="
+    r"|(?:^|[/=])(?:cart|basket|checkout|wish-?list|(?:product_)?compare|login|sign-?in|account)(?:[/?#&]|\.\w+(?:\?|$)|$)"
+    r"|quick-?_?view",
+    re.IGNORECASE,
+)
+
+
+def path_and_query(url: str) -> str:
+    start = url.find("/", url.find("://") + 3)
+    return url[start:].partition("#")[0] if start > 0 else "/"
+
+
+def is_home(url: str) -> bool:
+    """`url` is normalised."""
+    path, _, query = path_and_query(url).partition("?")
+    return bool(_HOME.fullmatch(path) and _HOME_QUERY.fullmatch(query))
+
+
+def names_product(url: str) -> bool:
+    return _PRODUCT.search(path_and_query(url)) is not None
+
+
+def may_name_product(url: str) -> bool:
+    return names_product(url) or _UNDER_PRODUCTS.search(path_and_query(url)) is not None
+
+
+def names_category(url: str) -> bool:
+    return _CATEGORY.search(path_and_query(url)) is not None and not names_product(url)
+
+
+def leads_to_page(href: str) -> bool:
+    """False for scripts, files and buttons that only look like links, such as "add to cart"."""
+    return not (_NOT_A_PAGE.search(href) or _ACTION.search(href))

@@ -1,0 +1,133 @@
+"""Reading a grid's cards into products."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from scraping import urls
+from scraping.extract.addresses import leads_to_page
+from scraping.extract.grid import roles as role
+from scraping.extract.grid.amounts import Prices, read_prices
+from scraping.extract.grid.images import card_image
+from scraping.extract.grid.parts import Parts
+from scraping.extract.grid.ratings import read_rating
+from scraping.extract.grid.stock import read_stock
+from scraping.extract.grid.titles import Title, read_title
+from scraping.extract.page import Page
+from scraping.extract.words import any_of
+from scraping.item import Item
+from scraping.prices import find_currency
+
+_ADVERT = re.compile(rf"{any_of('advert')}\W*", re.IGNORECASE)
+_DIGITS = re.compile(r"\d")
+
+
+class Card(NamedTuple):
+    item: Item
+    nodes: Sequence[LexborNode]
+    parts: Parts
+    title: Title
+    prices: Prices | None
+
+
+def read_cards(page: Page, members: Sequence[Sequence[LexborNode]]) -> list[Card]:
+    """One card for each distinct product. A member is one element, or a run of siblings with no wrapper."""
+    taken_apart = [Parts(nodes) for nodes in members]
+    linked_from = Counter(href for parts in taken_apart for href in {link[0] for link in parts.links})
+    host = urls.site_host(page.url)
+    cards: dict[int, Card] = {}
+    for nodes, parts in zip(members, taken_apart, strict=True):
+        if not _is_advert(parts) and (card := _read_card(page, host, nodes, parts, linked_from)):
+            cards.setdefault(urls.product_key(card.item.url), card)
+    cards.pop(urls.product_key(urls.normalise(page.url)), None)
+    return _without_strangers(list(cards.values()))
+
+
+def _read_card(
+    page: Page, host: str, nodes: Sequence[LexborNode], parts: Parts, linked_from: Counter[str]
+) -> Card | None:
+    href = _main_link(parts, linked_from)
+    url = page.absolute(href)
+    if href is None or url is None:
+        return None
+    path = href.partition("?")[0].partition("#")[0]
+    hrefs = {href, *(link[0] for link in parts.links if path and link[0].startswith(path))}
+    title = read_title(parts, hrefs, url)
+    if title is None:
+        return None
+    item = Item(url=urls.normalise(url), title=title.value, image_url=page.absolute(card_image(parts, hrefs)))
+    if prices := read_prices(parts.texts, page.language):
+        item.price = prices.price.value
+        item.old_price = prices.old_price.value if prices.old_price else None
+        item.currency = _currency(_DIGITS.sub("1", prices.price.text), page.language, host)
+    item.availability = read_stock(parts, title.value)
+    item.rating, item.review_count = read_rating(parts)
+    if parts.marks & role.BRAND:
+        item.brand = _brand(parts, title.value)
+    return Card(item, nodes, parts, title, prices)
+
+
+def _main_link(parts: Parts, linked_from: Counter[str]) -> str | None:
+    """The link round the title or picture. Brand and category links repeat from card to card."""
+    hrefs = [href for href in dict.fromkeys(link[0] for link in parts.links) if _leads_to_page(href)]
+    if len(hrefs) < 2:
+        return hrefs[0] if hrefs else None
+    titled = {
+        text.href for text in parts.texts if text.roles & role.TITLE and not text.roles & role.NOT_TITLE
+    }
+    worded = {text.href for text in parts.texts if not text.roles & role.NOT_TITLE}
+    pictured = {href for _, roles, href in parts.images if not roles & role.NOT_TITLE}
+    return max(
+        hrefs,
+        key=lambda href: (
+            3 * (href in titled) + (href in worded) + 2 * (href in pictured) - 4 * (linked_from[href] > 1)
+        ),
+    )
+
+
+def _is_advert(parts: Parts) -> bool:
+    if parts.marks & role.ADVERT:
+        return True
+    return any(
+        _says_advert(text.value) and not text.roles & (role.HIDDEN | role.TITLE | role.BRAND)
+        for text in parts.texts
+        if len(text.value) < 16
+    )
+
+
+def _brand(parts: Parts, title: str) -> str | None:
+    names = (
+        text.value for text in parts.texts if text.roles & role.BRAND and not text.roles & role.SCREEN_READER
+    )
+    return next((name for name in names if name != title and len(name) < 60 and not name.endswith(":")), None)
+
+
+def _without_strangers(cards: list[Card]) -> list[Card]:
+    """A few cards that lead to other sites are advertisements."""
+    hosts = [card.item.url.split("/", 3)[2].removeprefix("www.") for card in cards]
+    if len(set(hosts)) < 2:
+        return cards
+    usual, count = Counter(hosts).most_common(1)[0]
+    domain = usual.partition(".")[2] if usual.count(".") > 1 and usual[-1].isalpha() else usual
+    return [
+        card
+        for card, host in zip(cards, hosts, strict=True)
+        if host.endswith(domain) or 2 * count <= len(cards)
+    ]
+
+
+_leads_to_page = lru_cache(maxsize=1024)(leads_to_page)
+
+
+@lru_cache(maxsize=1024)
+def _says_advert(text: str) -> bool:
+    return _ADVERT.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def _currency(price_shape: str, language: str | None, host: str) -> str | None:
+    return find_currency(price_shape, language=language, host=host)

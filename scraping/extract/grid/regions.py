@@ -1,0 +1,71 @@
+"""Parts of a page whose products are not its own list: menus, side columns, carousels, suggestions."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from scraping.extract.words import any_of, spaced
+
+
+class Region(IntEnum):
+    """In rising order of certainty."""
+
+    PLAIN = 0
+    # Probably a showcase, if it holds several products.
+    FEATURED = 1
+    SIDE = 2
+    # Cards have headers and footers too; only those full of links are the page's.
+    FRAME = 3
+    # Left out if it holds several products; a card may have a carousel of its own pictures.
+    SHOWCASE = 4
+    FOREIGN = 5
+
+
+_BY_TAG = {
+    "nav": Region.FRAME,
+    "header": Region.FRAME,
+    "footer": Region.FRAME,
+    "aside": Region.SIDE,
+    "dialog": Region.FOREIGN,
+}
+_BY_NAME = [
+    (region, re.compile(pattern))
+    for region, pattern in (
+        (
+            Region.FOREIGN,
+            r"\b(?:mini ?(?:cart|basket)|cart (?:drawer|dropdown|preview)|mega ?menu|recently ?viewed|predictive search)\b",
+        ),
+        (
+            Region.SHOWCASE,
+            r"carr?ousel|\b(?:swiper|slick|owl|splide|flickity|glide|bxslider|related|up ?sells?|cross ?sells?|recommend\w*|also (?:like|bought|viewed)|viewed|ads|adverts|sponsored)\b",
+        ),
+        (
+            Region.FRAME,
+            r"^(?:site |page |main |global |top |mobile )?(?:header|footer|nav|navbar|navigation|menu|submenu|dropdown menu)$",
+        ),
+        (
+            Region.SIDE,
+            r"^(?:(?:left|right|shop|page|col) )?side ?bar(?: left| right| additional| main)?$|^(?:column (?:left|right)|(?:left|right) column|col left|modal|drawer)$",
+        ),
+        (Region.FEATURED, r"\b(?:featured|best ?sellers?|popular|trending|slider|promo)\b"),
+    )
+]
+_STATE = re.compile(r"(?:has|no|not|with|without)\b")
+_RELATED = re.compile(rf"\W*(?:\w+ )?{any_of('related')}")
+_FEATURED = re.compile(rf"\W*(?:our |\w+ )?{any_of('featured')}")
+
+
+@lru_cache(maxsize=8192)
+def region_of(tag: str, names: str) -> Region:
+    found = [_BY_TAG.get(tag, Region.PLAIN)]
+    for words in map(spaced, names.split()[:40]):
+        if not _STATE.match(words):
+            found += [region for region, pattern in _BY_NAME if pattern.search(words)]
+    return max(found)
+
+
+def region_under(heading: str) -> Region:
+    """What a heading announces for the elements after it."""
+    if _RELATED.match(heading):
+        return Region.FOREIGN
+    return Region.SIDE if _FEATURED.match(heading) else Region.PLAIN

@@ -1,0 +1,128 @@
+"""What an element of a product card is for, judged by its tag and names. Roles pass down to its content."""
+
+import re
+from functools import lru_cache
+
+from scraping.extract.words import spaced
+
+# Plain integers: enum.Flag costs a microsecond an operation, and these are combined at every node.
+TITLE = 1
+HEADING = 1 << 1
+BRAND = 1 << 2
+PRICE = 1 << 3
+OLD_PRICE = 1 << 4
+SALE_PRICE = 1 << 5
+OTHER_AMOUNT = 1 << 6
+CENTS = 1 << 7
+HIDDEN = 1 << 8
+BUTTON = 1 << 9
+BADGE = 1 << 10
+RATING = 1 << 11
+DESCRIPTION = 1 << 12
+OPTION = 1 << 13
+SOLD_OUT = 1 << 14
+IN_STOCK = 1 << 15
+ADVERT = 1 << 16
+SCREEN_READER = 1 << 17
+STRUCK = 1 << 18
+
+# Roles that wrappers carry by accident, as in `card--on-sale has-rating`; an inner title cancels them.
+NOT_TITLE = BRAND | BUTTON | BADGE | RATING | DESCRIPTION | OPTION | PRICE
+
+_PRICE_WORD = (
+    r"(?:price|prices|pricing|preis|prix|precio|prezzo|preco|prijs|cena|cost|amount|money|fiyat|pris)"
+)
+_BY_TAG = {
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), TITLE | HEADING),
+    **dict.fromkeys(("del", "s", "strike"), OLD_PRICE | STRUCK),
+    **dict.fromkeys(("sup", "small"), CENTS),
+    "ins": SALE_PRICE,
+    "button": BUTTON,
+    "label": OPTION,
+}
+_BY_NAME = [
+    (role, re.compile(pattern))
+    for role, pattern in (
+        (
+            TITLE,
+            r"(?:title|name|heading|titre|titulo|titel|nombre|nome|nazwa)(?: link| text)?$|\b(?:product|item) ?(?:title|name)",
+        ),
+        (
+            BRAND,
+            r"\b(?:brand|vendor|manufacturer|marca|marque|hersteller|designer)(?: name| title| link| text)?$",
+        ),
+        (PRICE, rf"\b{_PRICE_WORD}\b|price|preis"),
+        (
+            OLD_PRICE,
+            r"\b(?:was|rrp|msrp|uvp|antes|strike\w*|struck|crossed|line through|tachado|barre|compare at)\b",
+        ),
+        (OLD_PRICE, rf"\b(?:old|compare|list|original|before|previous|retail|former) ?{_PRICE_WORD}\b"),
+        (
+            OLD_PRICE,
+            rf"{_PRICE_WORD} ?(?:\w+ )?(?:old|compare|original|before|previous|anterior|alt)\b|^old$",
+        ),
+        (
+            SALE_PRICE,
+            rf"\b(?:sales?|special|final|current|now|new|actual) ?{_PRICE_WORD}$|{_PRICE_WORD} (?:\w+ )?(?:sale|special|final|current|now|new)$",
+        ),
+        (
+            OTHER_AMOUNT,
+            r"\bunit price|\bprice (?:per )?unit\b|\b(?:sav(?:e|ings?)|instal+ments?|cuotas|klarna|affirm|afterpay|grundpreis|economy|price tax)\b|\b(?:shipping|delivery|discount (?:amount|value))(?: price| cost| info)?$",
+        ),
+        (CENTS, r"\b(?:cents?|decimals?|fraction|centavos|sup)\b"),
+        (BUTTON, r"\b(?:btn|button)\b"),
+        (BADGE, r"\b(?:badges?|labels?|stickers?|ribbon|flags?|onsale)\b"),
+        (RATING, r"\b(?:ratings?|stars?|reviews?)\b"),
+        (
+            DESCRIPTION,
+            r"\b(?:description|desc|excerpt|subtitle|sub title|category|sku)(?: name| title| text)?$",
+        ),
+        (
+            OPTION,
+            r"\b(?:swatch(?:es)?|sizes|colou?rs|(?:colou?r|size|variant|option) (?:name|title|list|item|picker|selector))\b",
+        ),
+        (SOLD_OUT, r"\b(?:sold ?out|out ?of ?stock|unavailable|agotado)\b"),
+        (IN_STOCK, r"\bin ?stock$"),
+        (
+            ADVERT,
+            r"^(?:\w+ )?(?:sponsored|advert|advertisement|ad|ads|promoted)(?: (?:card|item|tile|product|slot|banner))?$",
+        ),
+        (
+            SCREEN_READER,
+            r"^(?:sr only|visually ?hidden|screen reader(?: text| only)?|a offscreen|show for sr)$",
+        ),
+        (HIDDEN, r"^(?:hidden|hide|d none|is hidden)$"),
+    )
+]
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
+_STATE = re.compile(r"(?:has|no|not|with|without|show|hover|group)\b")
+
+
+@lru_cache(maxsize=8192)
+def roles_of(tag: str, names: str) -> int:
+    """`names` holds the element's classes and similar labels, separated by spaces."""
+    roles = _BY_TAG.get(tag, 0)
+    for name in names.split()[:40]:
+        roles |= _roles_of_name(name)
+    if roles & HIDDEN and _SHOWN_WHEN_WIDE.search(names):
+        roles &= ~HIDDEN
+    if roles & (BRAND | PRICE | RATING | DESCRIPTION | OPTION) and not (
+        roles & HEADING and not roles & (BRAND | PRICE)
+    ):
+        roles &= ~(TITLE | HEADING)
+    return roles
+
+
+@lru_cache(maxsize=8192)
+def _roles_of_name(name: str) -> int:
+    words = spaced(name)
+    if ":" in name or _STATE.match(words):
+        return 0
+    roles = 0
+    for role, pattern in _BY_NAME:
+        if pattern.search(words):
+            roles |= role
+    # Some themes put this badge on every card and show it by a class on its parent.
+    if words == "price badge sold out":
+        return HIDDEN
+    return roles

@@ -1,0 +1,2 @@
+def state_items(page):
+    return []

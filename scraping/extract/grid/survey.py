@@ -1,0 +1,140 @@
+"""One pass over a page that keeps only the elements with links, and notes what each holds."""
+
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from scraping.extract.addresses import leads_to_page
+from scraping.extract.grid import roles as role
+from scraping.extract.grid.amounts import looks_like_price
+from scraping.extract.grid.parts import UNREAD_TAGS, link_target, own_roles
+from scraping.extract.grid.regions import Region, region_of, region_under
+from scraping.extract.page import Page
+
+_MAX_DEPTH = 300
+_LINKS_OF_A_FRAME = 5
+
+
+@dataclass(slots=True)
+class Box:
+    node: LexborNode
+    tag: str
+    classes: str
+    children: list["Box"] = field(default_factory=list)
+    links: int = 0
+    first_link: str = ""
+    priced: bool = False
+    pictured: bool = False
+    # Holds several cards, so it is none itself.
+    plural: bool = False
+    # Probably not the page's own list.
+    doubtful: bool = False
+    # What its last heading announces, while no product has followed.
+    announces: Region | None = None
+
+
+class Survey:
+    def __init__(self, page: Page) -> None:
+        self.left_out: list[LexborNode] = []
+        headline = page.tree.css("h1")[:3]
+        self._own_names = " ".join(
+            node.text() for node in (*headline, *page.tree.css("head title")[:1])
+        ).lower()
+        self._spine = _with_ancestors([*headline, *page.tree.css("main")[:1]])
+        self.headline = _with_ancestors(headline) if len(headline) == 1 else set()
+        body = page.tree.body
+        self.root = self._visit(body, "body", 0, 0) if body is not None else None
+
+    def _visit(self, node: LexborNode, tag: str, roles: int, depth: int) -> Box | None:
+        attributes = node.attributes
+        box = Box(node, tag, attributes.get("class") or "", pictured=tag == "img")
+        region = region_of(tag, f"{box.classes} {attributes['id']}" if "id" in attributes else box.classes)
+        if region and (depth == 0 or node.mem_id in self._spine):
+            region = Region.PLAIN
+        if region is Region.FOREIGN:
+            self.left_out.append(node)
+            return None
+        own = own_roles(tag, attributes)
+        if attributes and (href := link_target(tag, attributes)) and leads_to_page(href):
+            box.links, box.first_link = 1, href
+        self._visit_children(box, (roles & role.PRICE if not box.links else 0) | own, depth)
+        if own & role.TITLE and not box.links and not box.priced:
+            box.announces = self._announced(node, tag)
+        if own & role.HIDDEN and box.plural:
+            box.doubtful = True
+        return self._judged(box, region) if region else box
+
+    def _visit_children(self, box: Box, roles: int, depth: int) -> None:
+        child = box.node.first_child
+        while child is not None:
+            tag = child.tag or ""
+            if tag == "-text":
+                if not box.priced and (text := (child.text_content or "").strip()):
+                    box.priced = looks_like_price(" ".join(text.split()), roles & role.PRICE)
+            elif (
+                tag not in UNREAD_TAGS
+                and depth < _MAX_DEPTH
+                and (inner := self._visit(child, tag, roles, depth + 1))
+            ):
+                self._adopt(box, inner)
+            child = child.next
+        if box.priced:
+            box.announces = None
+            box.plural = box.plural or _holds_several(box.children)
+
+    def _adopt(self, box: Box, inner: Box) -> None:
+        if inner.announces is not None:
+            box.announces = inner.announces
+        elif box.announces and inner.links and inner.priced:
+            if box.announces is Region.FOREIGN:
+                self.left_out.append(inner.node)
+                return
+            inner.doubtful = True
+        if inner.links or inner.priced or inner.children:
+            box.children.append(inner)
+        if not inner.doubtful:
+            box.links += inner.links
+            box.first_link = box.first_link or inner.first_link
+            box.priced |= inner.priced
+            box.pictured |= inner.pictured
+            box.plural |= inner.plural
+
+    def _announced(self, heading: LexborNode, tag: str) -> Region:
+        text = " ".join(heading.text()[:200].lower().split())
+        return Region.PLAIN if tag == "h1" or text in self._own_names else region_under(text)
+
+    def _judged(self, box: Box, region: Region) -> Box | None:
+        box.announces = box.announces if box.links < 2 and region is not Region.SIDE else None
+        if region is Region.SHOWCASE and box.plural:
+            self.left_out.append(box.node)
+            return None
+        if region is Region.FRAME:
+            box.doubtful = box.plural or box.links >= _LINKS_OF_A_FRAME
+        elif region is Region.SIDE:
+            box.doubtful = box.links > 0
+        else:
+            box.doubtful = box.plural
+        return box
+
+
+def _holds_several(children: list[Box]) -> bool:
+    if len(children) < 2:
+        return False
+    first_links: dict[tuple[str, str, bool], str] = {}
+    for child in children:
+        if child.links and child.priced:
+            kind = child.tag, child.classes.strip().partition(" ")[0], child.pictured
+            link = child.first_link.partition("#")[0]
+            if first_links.setdefault(kind, link) != link:
+                return True
+    return False
+
+
+def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
+    found = set()
+    for start in nodes:
+        node: LexborNode | None = start
+        while node is not None:
+            found.add(node.mem_id)
+            node = node.parent
+    return found

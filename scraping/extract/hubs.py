@@ -1,0 +1,142 @@
+"""The category links of a home page or a department's page."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, unquote
+
+from selectolax.lexbor import LexborNode
+
+from scraping import urls
+from scraping.extract import addresses
+from scraping.extract.page import Page
+from scraping.extract.page_numbers import page_number
+from scraping.extract.result import Link
+from scraping.extract.words import any_of, spaced
+
+_SERVICE = re.compile(any_of("service_page"))
+_CONTENT_PAGE = re.compile(
+    r"/(?:pages|content|cms|info|apps|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
+)
+_CATALOGUE_ROOT = re.compile(
+    r"/(?:shop|store|products|[ck]atalog\w*|tienda|boutique|sale|outlet|new|clearance)(?:\.\w+|/)?$"
+)
+_REFINEMENT = re.compile(
+    r".*(?:sort|order|filter|facet|price|refine).*|dir|limit|view|mode|display|per_?page|q|s|search|colou?r|size|brand"
+    r"|pref[nv]\d|pf_.*|lang\w*|locale|currency|___\w+",
+    re.IGNORECASE,
+)
+_FOOTER = re.compile(r"\bfooter\b")
+_MENU = re.compile(r"\b(?:header|nav|navbar|navigation|menu|megamenu|breadcrumbs?)\b")
+_SWITCHER = re.compile(r"\b(?:languages?|lang|currency|locale|country) (?:switch|select|menu|list|picker)")
+
+
+@dataclass(slots=True)
+class _Candidate:
+    url: str
+    place: str  # footer, menu or content
+    is_category: bool
+
+
+def category_links(page: Page, product_urls: Collection[str] = ()) -> list[Link]:
+    """On a home page all categories; on a department's page its own, where they can be told from the menu."""
+    candidates = list(_candidates(page, {urls.product_key(url) for url in product_urls}))
+    if not addresses.is_home(urls.normalise(page.url)):
+        own = _own(page, candidates)
+        candidates = own if len({candidate.url for candidate in own}) >= 2 else candidates
+    return _links(_likely(candidates))
+
+
+def subcategory_links(page: Page) -> list[Link]:
+    """The categories that lie under this page or stand in its content."""
+    own = _own(page, list(_candidates(page, set())))
+    return _links([each for each in own if each.is_category or _is_under(page, each.url)])
+
+
+def _links(candidates: list[_Candidate]) -> list[Link]:
+    unique = {urls.product_key(candidate.url): candidate.url for candidate in candidates}
+    return [Link(url, "list") for url in unique.values()]
+
+
+def _own(page: Page, candidates: list[_Candidate]) -> list[_Candidate]:
+    return [each for each in candidates if each.place == "content" or _is_under(page, each.url)]
+
+
+def _is_under(page: Page, url: str) -> bool:
+    folder = re.sub(r"\.html?$", "", addresses.path_and_query(page.url).partition("?")[0]).rstrip("/")
+    return bool(folder) and addresses.path_and_query(url).startswith(folder + "/")
+
+
+def _likely(candidates: list[_Candidate]) -> list[_Candidate]:
+    """Where a shop marks categories in its addresses, trust the marks; elsewhere trust the link's place."""
+    marked = {each.url for each in candidates if each.is_category}
+    placed = [each for each in candidates if each.place != "footer" or each.is_category]
+    if len(marked) >= 2 and len(marked) >= 0.4 * len({each.url for each in placed}):
+        return [each for each in candidates if each.is_category or _CATALOGUE_ROOT.search(each.url)]
+    return placed or candidates
+
+
+def _candidates(page: Page, product_keys: set[int]) -> Iterator[_Candidate]:
+    seen = product_keys | {urls.product_key(urls.normalise(page.url))}
+    places: dict[int, str] = {}
+    for anchor in page.tree.css("a[href], area[href]"):
+        href = anchor.attributes["href"] or ""
+        url = page.absolute(href) if addresses.leads_to_page(href) else None
+        if url is None or not urls.same_site(url, page.url):
+            continue
+        url = urls.normalise(url)
+        if urls.product_key(url) in seen or not _may_list_products(url, anchor):
+            continue
+        place = _place(anchor, places)
+        if place != "switcher" and (place == "menu" or not _is_shopify_product(page, url)):
+            yield _Candidate(url, place, addresses.names_category(url))
+
+
+def _is_shopify_product(page: Page, url: str) -> bool:
+    return addresses.may_name_product(url) and "/collections/" in page.text
+
+
+def _may_list_products(url: str, anchor: LexborNode) -> bool:
+    address = addresses.path_and_query(url)
+    if addresses.is_home(url) or addresses.names_product(url) or _CONTENT_PAGE.search(address):
+        return False
+    path, _, query = address.partition("?")
+    parameters = parse_qsl(query)
+    if page_number(url) or any(_REFINEMENT.fullmatch(name) for name, _ in parameters):
+        return False
+    names = [re.sub(r"\.\w{3,4}$", "", segment) for segment in unquote(path).split("/")]
+    if addresses.names_category(url):
+        # A category may well be called "bag" or "articles"; a blog's categories are given away by their prefix.
+        names = names[1:2] if len(names) > 2 else []
+    else:
+        names += [anchor.text(separator=" ")[:200], *(value for _, value in parameters)]
+    return not any(_SERVICE.fullmatch(" ".join(re.findall(r"[^\W\d_]+", name.lower()))) for name in names)
+
+
+def _place(anchor: LexborNode, known: dict[int, str]) -> str:
+    """Where the link stands; `known` remembers the answer for each ancestor."""
+    chain = []
+    node: LexborNode | None = anchor
+    while node is not None and node.mem_id not in known and node.tag != "body":
+        chain.append(node)
+        node = node.parent
+    place = known.get(node.mem_id, "content") if node is not None else "content"
+    for each in reversed(chain):
+        place = known[each.mem_id] = _place_within(each, place)
+    return place
+
+
+def _place_within(node: LexborNode, outer: str) -> str:
+    if node.tag == "main":
+        return "content"
+    names = f"{node.tag} {spaced(node.attributes.get('class') or '')} {spaced(node.id or '')}"
+    if _SWITCHER.search(names) or "hreflang" in node.attributes:
+        return "switcher"
+    if outer != "content" or not (_FOOTER.search(names) or _MENU.search(names)) or _wraps_page(node):
+        return outer
+    return "footer" if _FOOTER.search(names) else "menu"
+
+
+def _wraps_page(node: LexborNode) -> bool:
+    """Themes put names such as `sticky-footer` on the element round everything."""
+    return node.tag not in ("header", "footer", "nav") and node.css_first("main, h1") is not None

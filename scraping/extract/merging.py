@@ -1,0 +1,26 @@
+"""Completing a product from a less trusted reading of it."""
+
+from scraping.item import Item
+
+FIELDS = Item.__struct_fields__
+
+
+def fill_gaps(item: Item, other: Item) -> list[str]:
+    """Give `item` the values that only `other` has, and return the names of those fields."""
+    filled = [
+        name for name in FIELDS if _is_empty(getattr(item, name)) and not _is_empty(getattr(other, name))
+    ]
+    # A former price belongs to the price it was read with.
+    if "old_price" in filled and item.price and other.old_price and other.old_price <= item.price:
+        filled.remove("old_price")
+    for name in filled:
+        setattr(item, name, getattr(other, name))
+    return filled
+
+
+def origins_of(items: list[Item], origin: str) -> dict[str, str]:
+    return {name: origin for name in FIELDS if any(getattr(item, name) for item in items)}
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or value in ("", [], {})

@@ -1,0 +1,47 @@
+"""Page numbers and offsets in addresses."""
+
+import re
+
+from scraping import urls
+from scraping.extract.addresses import path_and_query
+
+_PAGE_WORD = r"(?:page|pagina|p[aá]g|pg|seite|strona|strana|stranica|sayfa|sida|sivu|oldal)"
+_NUMBER = re.compile(
+    rf"[?&](?:[\w.-]*page(?:[_-]?(?:no|nr|num|number|index|id))?|paged|pagen_\d+|{_PAGE_WORD}|p|pn|str|page%5Bnumber%5D)"
+    rf"(?<!per_page)(?<!perpage)(?<!per-page)=(\d{{1,6}})(?=&|$)"
+    rf"|[/_,-]{_PAGE_WORD}[/_=-]?(\d{{1,6}})(?=[/.?&]|$)|/p(\d{{1,3}})(?=/?(?:\?|$))",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(
+    r"(?:[?&](?:\w*offset|\w*start(?:_?index)?|skip|from|nao|no|begin_?index)=|_desde_)(\d{1,7})(?!\d)",
+    re.IGNORECASE,
+)
+
+
+def page_number(url: str) -> int | None:
+    """The page's number, or else its offset into the list."""
+    return _read(_NUMBER, url) or _read(_OFFSET, url)
+
+
+def follows(here: str, there: str) -> bool:
+    """Whether `there` is the same list as `here`, one page on."""
+    if not urls.same_site(here, there) or _list_path(here) != _list_path(there):
+        return False
+    if (number := _read(_NUMBER, there)) is not None:
+        current = _read(_NUMBER, here)
+        return number == (1 if current is None else current) + 1
+    return (_read(_OFFSET, there) or 0) > (_read(_OFFSET, here) or 0)
+
+
+def same_but_for_numbers(url: str, other: str) -> bool:
+    return re.sub(r"\d+", "", url) == re.sub(r"\d+", "", other)
+
+
+def _read(pattern: re.Pattern[str], url: str) -> int | None:
+    match = pattern.search(path_and_query(url))
+    return int(match[match.lastindex or 1]) if match else None
+
+
+def _list_path(url: str) -> str:
+    path = _OFFSET.sub("", _NUMBER.sub("", path_and_query(url).partition("?")[0]))
+    return re.sub(r"(?:/index)?\.\w{3,4}$", "", path).rstrip("/")

@@ -1,0 +1,124 @@
+"""From a response to what it holds. In order of trust: a recipe, a store adapter, automatic extraction."""
+
+import logging
+from collections.abc import Mapping
+from typing import cast, get_args
+
+from scraping import stores, urls
+from scraping.extract.blocks import detect_block
+from scraping.extract.feeds import platform_feed_url, read_feed
+from scraping.extract.hubs import subcategory_links
+from scraping.extract.malformed import Malformed
+from scraping.extract.merging import origins_of
+from scraping.extract.nesting import TooDeep
+from scraping.extract.page import Page
+from scraping.extract.page_type import page_type
+from scraping.extract.reading import Reading
+from scraping.extract.recipe import BadRecipe, validate_recipe
+from scraping.extract.recipe_reader import apply_recipe
+from scraping.extract.result import Extraction, PageType
+from scraping.extract.selectors import derive_selectors
+from scraping.extract.shell import is_empty_shell
+from scraping.extract.sitemaps import read_sitemap
+from scraping.response import Response
+
+logger = logging.getLogger(__name__)
+
+_TYPES = ("auto", *get_args(PageType))
+
+
+def extract(
+    response: Response,
+    type: str = "auto",
+    *,
+    recipe: Mapping[str, str] | None = None,
+    store: str | None = None,
+    selectors: Mapping[str, str] | None = None,
+    derive: bool = False,
+    site_links: bool = False,
+) -> Extraction:
+    """Never raises: a page that cannot be read gets `error`.
+
+    `store` is a provider's key. `selectors` are those that `derive=True` gave for an earlier page of the
+    same list; they only save time.
+    """
+    if type not in _TYPES:
+        return Extraction(error=f"There is no page type {type!r}. Use one of: {', '.join(_TYPES)}.")
+    page = Page(response)
+    try:
+        if early := _read_document(response, type) or _refusal(page, type):
+            return early
+        reading = Reading(page, selectors)
+        result = _read_html(reading, type, store, recipe)
+        if derive and result.type == "list" and result.origins.get("title") == "grid":
+            result.selectors = derive_selectors(page, reading.listed)
+        if site_links:
+            result.site_links = _site_links(page)
+    except (BadRecipe, Malformed, TooDeep) as error:
+        return Extraction(error=str(error))
+    except Exception as error:
+        # One strange page must not end a crawl or a batch.
+        logger.exception("Reading %s failed", response.url)
+        return Extraction(error=f"The page could not be read: {error!r:.200}")
+    return result
+
+
+def _read_document(response: Response, type: str) -> Extraction | None:
+    """Feeds come first, since Google Merchant's is also valid RSS."""
+    if feed := read_feed(response):
+        return Extraction(type="feed", products=list(feed.items), next_url=feed.next_url)
+    links = read_sitemap(response)
+    return None if links is None else Extraction(type="sitemap", links=list(links))
+
+
+def _refusal(page: Page, type: str) -> Extraction | None:
+    if block := detect_block(page):
+        return Extraction(blocked=block)
+    if type in ("sitemap", "feed"):
+        return Extraction(error=f"The page is not a {type} in any format that Gifty reads.")
+    return None
+
+
+def _read_html(
+    reading: Reading, type: str, store: str | None, recipe: Mapping[str, str] | None
+) -> Extraction:
+    page = reading.page
+    result = _by_adapter(page, type, store)
+    if result is None:
+        result = _automatically(reading, page_type(reading) if type == "auto" else cast(PageType, type))
+    if recipe:
+        validate_recipe(recipe)
+        apply_recipe(page, recipe, result)
+    if result.type != "product" and (type == "auto" or type == "hub"):
+        result.feed_url = platform_feed_url(page)
+    if not any(item.price for item in result.products):
+        result.needs_browser = is_empty_shell(page) and not (result.type == "list" and result.products)
+    return result
+
+
+def _by_adapter(page: Page, type: str, key: str | None) -> Extraction | None:
+    store = stores.find_store(key, page.url) if type != "hub" else None
+    result = store.read(page) if store else None
+    if result is None or not result.products or type not in ("auto", result.type):
+        return None
+    result.origins = origins_of(result.products, "store adapter") | result.origins
+    return result
+
+
+def _automatically(reading: Reading, type: PageType) -> Extraction:
+    result = Extraction(type=type)
+    if type == "product" and reading.product:
+        result.products, result.origins = [reading.product[0]], reading.product[1]
+    elif type == "list":
+        result.products, result.origins = reading.listed.items, reading.listed.origins
+        result.links = [] if result.products else subcategory_links(reading.page)
+    elif type == "hub":
+        result.links = reading.categories
+    if type != "product":
+        result.next_url = reading.next_url
+    return result
+
+
+def _site_links(page: Page) -> list[str]:
+    found = (page.absolute(anchor.attributes["href"]) for anchor in page.tree.css("a[href]"))
+    return list(dict.fromkeys(urls.normalise(url) for url in found if url and urls.same_site(url, page.url)))

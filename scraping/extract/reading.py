@@ -1,0 +1,35 @@
+"""Automatic extraction: each way of reading a page, done at most once and only when needed."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from scraping.extract.grid import ProductList, read_list
+from scraping.extract.hubs import category_links
+from scraping.extract.page import Page
+from scraping.extract.pagination import find_next_url
+from scraping.extract.product import read_product
+from scraping.extract.result import Link
+from scraping.extract.selectors import read_by_selectors
+from scraping.item import Item
+
+
+class Reading:
+    def __init__(self, page: Page, selectors: Mapping[str, str] | None = None) -> None:
+        self.page = page
+        self._selectors = selectors
+
+    @cached_property
+    def listed(self) -> ProductList:
+        return (self._selectors and read_by_selectors(self.page, self._selectors)) or read_list(self.page)
+
+    @cached_property
+    def product(self) -> tuple[Item, dict[str, str]] | None:
+        return read_product(self.page)
+
+    @cached_property
+    def next_url(self) -> str | None:
+        return find_next_url(self.page)
+
+    @cached_property
+    def categories(self) -> list[Link]:
+        return category_links(self.page, [item.url for item in self.listed.items if item.price])

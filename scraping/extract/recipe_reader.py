@@ -1,0 +1,74 @@
+"""Reading a page by a recipe, and filling what it leaves out from the next level of trust."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from scraping import urls
+from scraping.extract.grid.cards import read_cards
+from scraping.extract.merging import fill_gaps, origins_of
+from scraping.extract.page import Page
+from scraping.extract.pagination import onward_url
+from scraping.extract.recipe_values import addresses_in, as_node, read_fields, select
+from scraping.extract.result import Extraction, Link
+from scraping.item import Item
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+
+def recipe_cards(page: Page, recipe: Mapping[str, str]) -> list["Selector"]:
+    return [card for card in select(page.selector, recipe.get("item")) if hasattr(card.root, "tag")]
+
+
+def apply_recipe(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
+    """Overrule `result`, which a store adapter or automatic extraction gave."""
+    if result.type == "list":
+        _overrule_list(page, recipe, result)
+        onward = (
+            onward_url(page, url) for url in addresses_in(page, select(page.selector, recipe.get("next")))
+        )
+        if url := next(filter(None, onward), None):
+            result.next_url, result.origins["next"] = url, "recipe"
+    elif result.type == "product":
+        _overrule_product(page, recipe, result)
+    elif result.type == "hub" and (links := recipe_links(page, recipe)):
+        result.links, result.origins["links"] = links, "recipe"
+
+
+def recipe_links(page: Page, recipe: Mapping[str, str]) -> list[Link]:
+    found = addresses_in(page, select(page.selector, recipe.get("links")))
+    return [Link(url, "list") for url in dict.fromkeys(found) if url != urls.normalise(page.url)]
+
+
+def _overrule_product(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
+    if recipe.get("item"):
+        # Its selectors describe a card; here they would match the related products.
+        return
+    item = read_fields(page, page.selector, recipe)
+    if not (result.products or item.price or (item.title and item.availability)):
+        return
+    result.origins |= origins_of([item], "recipe")
+    for other in result.products:
+        fill_gaps(item, other)
+    item.url = item.url or urls.normalise(page.url)
+    result.products = [item]
+
+
+def _overrule_list(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
+    known = {urls.product_key(item.url): item for item in result.products}
+    items: dict[int, Item] = {}
+    origins: dict[str, str] = {}
+    for card in recipe_cards(page, recipe):
+        item = read_fields(page, card, recipe)
+        origins |= origins_of([item], "recipe")
+        node = as_node(card)
+        unaided = [each.item for each in read_cards(page, [[node]])] if node else []
+        item.url = item.url or (unaided[0].url if unaided else next(addresses_in(page, [card]), ""))
+        key = urls.product_key(item.url)
+        for other in ([known[key]] if key in known else []) + unaided:
+            fill_gaps(item, other)
+        if item.url and item.title:
+            items.setdefault(key, item)
+    if items:
+        result.products = list(items.values())
+        result.origins = origins_of(result.products, "grid") | result.origins | origins
