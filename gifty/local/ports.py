@@ -13,10 +13,14 @@ LOOPBACK = "127.0.0.1"
 PRIVATE_PORTS = range(12000, 32000)
 
 
+def is_free(port: int) -> bool:
+    return _bind_error(LOOPBACK, port) is None
+
+
 def free_port() -> int:
     while True:
         port = secrets.choice(PRIVATE_PORTS)
-        if _bind_error(LOOPBACK, port) is None:
+        if is_free(port):
             return port
 
 
@@ -26,7 +30,7 @@ def remembered_port(path: Path) -> int:
 
 def reclaim_port(path: Path) -> int:
     """The port used last time, or a new one if something else has taken it."""
-    if _bind_error(LOOPBACK, remembered_port(path)):
+    if not is_free(remembered_port(path)):
         write_private(path, str(free_port()))
     return remembered_port(path)
 

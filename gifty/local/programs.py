@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from gifty.local import StackError, locks
@@ -17,10 +18,10 @@ DOWNLOAD_SECONDS = 600
 # Root's own cache is closed to the account that runs PostgreSQL.
 MACHINE_CACHE = Path("/var/cache/gifty")
 INSTALLED_POSTGRES = [
-    "usr/lib/postgresql/*/bin/initdb",
-    "usr/pgsql-*/bin/initdb",
-    "opt/homebrew/opt/postgresql@*/bin/initdb",
-    "usr/local/opt/postgresql@*/bin/initdb",
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql@*/bin",
+    "usr/local/opt/postgresql@*/bin",
 ]
 
 
@@ -28,12 +29,23 @@ def postgres_folder() -> Path:
     """The folder that holds `postgres` and `initdb`."""
     if folder := chosen_postgres_folder() or downloaded_folder():
         return folder
-    found = [shutil.which("initdb"), *(path for glob in INSTALLED_POSTGRES for path in Path("/").glob(glob))]
-    folders = [Path(path).resolve().parent for path in found if path]
-    usable = [folder for folder in folders if major_version(folder / "postgres") >= OLDEST_POSTGRES]
-    if not usable:
-        raise _unavailable(f"PostgreSQL {OLDEST_POSTGRES} or later", "DATABASE_URL")
-    return max(usable, key=lambda folder: major_version(folder / "postgres"))
+    if folder := _newest(_installed_folders("initdb"), "postgres", at_least=OLDEST_POSTGRES):
+        return folder
+    raise _unavailable(f"PostgreSQL {OLDEST_POSTGRES} or later", "DATABASE_URL")
+
+
+def client_folder(server_major: int) -> Path:
+    """The folder that holds a `pg_dump`, `pg_restore` and `psql` new enough for this server."""
+    folders = [chosen_postgres_folder(), *_installed_folders("pg_dump")]
+    # Ones as new as the private server read any backup that it made.
+    folder = _newest(folders, "pg_dump", at_least=max(server_major, POSTGRES_MAJOR))
+    folder = folder or _newest([*folders, downloaded_folder()], "pg_dump", at_least=server_major)
+    if not folder:
+        raise StackError(
+            f"The database is PostgreSQL {server_major}, and no pg_dump that new was found. "
+            "Install its client programs, or set GIFTY_POSTGRES_BIN to their folder."
+        )
+    return folder
 
 
 def chosen_postgres_folder() -> Path | None:
@@ -41,8 +53,8 @@ def chosen_postgres_folder() -> Path | None:
     if not chosen:
         return None
     folder = Path(chosen).expanduser().absolute()
-    if not major_version(folder / "postgres"):
-        raise StackError(f"GIFTY_POSTGRES_BIN is {chosen}, which holds no working `postgres` program.")
+    if not major_version(folder / "pg_dump"):
+        raise StackError(f"GIFTY_POSTGRES_BIN is {chosen}, which does not hold PostgreSQL's programs.")
     return folder
 
 
@@ -76,6 +88,17 @@ def downloaded_folder() -> Path | None:
         print("The download failed; looking for servers installed on this machine.", file=sys.stderr)
         return None
     return _own_cache() / name / "bin"
+
+
+def _installed_folders(program: str) -> list[Path]:
+    folders = [folder for pattern in INSTALLED_POSTGRES for folder in Path("/").glob(pattern)]
+    on_path = shutil.which(program)
+    return [*folders, Path(on_path).resolve().parent] if on_path else folders
+
+
+def _newest(folders: Iterable[Path | None], program: str, *, at_least: int) -> Path | None:
+    versions = [(major_version(folder / program), folder) for folder in folders if folder]
+    return max(versions)[1] if versions and max(versions)[0] >= at_least else None
 
 
 def _own_cache() -> Path:

@@ -1,0 +1,16 @@
+"""Serve the demo's shops until stopped: `python -m gifty.demo PORT PORT PORT`."""
+
+import signal
+import sys
+from contextlib import ExitStack
+
+from gifty.demo import serve
+from gifty.demo.lineup import LINEUP
+from gifty.local import lifeline
+
+if __name__ == "__main__":
+    lifeline.follow_parent()
+    with ExitStack() as servers:
+        for shop, port in zip(LINEUP, sys.argv[1:], strict=True):
+            servers.enter_context(serve(shop.site, int(port)))
+        signal.pause()

@@ -1,0 +1,56 @@
+"""The demo shop's catalogue for machines: a Shopify-style feed and a sitemap."""
+
+import json
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from gifty.demo.catalogue import CURRENCY, Product
+
+SHOPIFY_SIGNS = (
+    '<meta name="shopify-digital-wallet" content="/1/digital_wallets/dialog">'
+    '<script>var Shopify = Shopify || {}; Shopify.shop = "demo.invalid"; Shopify.theme = {"name": "Demo"};'
+    f'Shopify.currency = {{"active":"{CURRENCY}","rate":"1.0"}};</script>'
+)
+
+
+def shopify_feed(products: Iterable[Product], now: float, origin: str) -> str:
+    return json.dumps({"products": [_shopify_product(product, now, origin) for product in products]})
+
+
+def sitemap(products: Iterable[Product], now: float, origin: str) -> str:
+    entries = "".join(
+        f"<url><loc>{origin}{product.path}</loc><lastmod>{_changed(product, now)}</lastmod></url>"
+        for product in products
+    )
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>'
+        f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</urlset>'
+    )
+
+
+def _shopify_product(product: Product, now: float, origin: str) -> dict[str, Any]:
+    offer = product.offer(now)
+    variant = {
+        "id": product.id * 10,
+        "title": "Default Title",
+        "sku": product.sku,
+        "price": str(offer.price),
+        "compare_at_price": str(offer.old_price) if offer.old_price else None,
+        "available": offer.in_stock,
+    }
+    return {
+        "id": product.id,
+        "title": product.title,
+        "handle": product.handle,
+        "body_html": f"<p>{product.description}</p>",
+        "vendor": product.brand,
+        "product_type": product.category.title,
+        "updated_at": _changed(product, now),
+        "variants": [variant],
+        "images": [{"src": origin + product.picture_path}],
+    }
+
+
+def _changed(product: Product, now: float) -> str:
+    return datetime.fromtimestamp(product.changed_at(now), UTC).isoformat()

@@ -1,0 +1,47 @@
+"""Waiting until the roles really answer."""
+
+import http.client
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+from kombu.exceptions import OperationalError as BrokerError
+from redis import RedisError
+
+from gifty.local import StackError
+from gifty.local.roles import Role
+
+READY_SECONDS = 300
+
+
+def wait_until_ready(roles: Sequence[Role], probes: Iterable[tuple[str, Callable[[], bool]]]) -> None:
+    deadline = time.monotonic() + READY_SECONDS
+    for name, answers in probes:
+        while not answers():
+            # Dying once may be bad luck; dying again is a fault that restarts will not mend.
+            if failing := next((role for role in roles if role.deaths > 1), None):
+                daemon = failing.daemon
+                raise StackError(f"{failing.name} does not start: {daemon.last_words()}. See {daemon.log}.")
+            if time.monotonic() > deadline:
+                logs = roles[0].daemon.log.parent
+                raise StackError(f"{name} did not answer within {READY_SECONDS} s. See its log in {logs}.")
+            time.sleep(0.2)
+
+
+def serves(host: str, port: int, path: str) -> bool:
+    connection = http.client.HTTPConnection(host, port, timeout=10)
+    try:
+        connection.request("GET", path, headers={"Host": "localhost"})
+        return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+def worker_answers() -> bool:
+    from gifty.celery_app import app  # reads the settings, which are complete only once the servers run
+
+    try:
+        return bool(app.control.ping(timeout=0.5, limit=1))
+    except (BrokerError, RedisError):
+        return False

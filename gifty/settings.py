@@ -1,0 +1,118 @@
+"""Every setting, read from the environment. docs/settings.md describes them."""
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from gifty import environment as env
+from gifty.api.options import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
+from gifty.dashboard.options import UNFOLD  # noqa: F401
+from gifty.logs import logging_config
+
+# Servers. The `gifty` command fills in these three variables when they are unset.
+SECRET_KEY = env.read("GIFTY_SECRET_KEY", "")
+REDIS_URL = env.read("REDIS_URL", "", env.redis_url)
+# Left empty, Django makes no connection, so `check` and `makemigrations` need no server.
+DATABASES: dict[str, Any] = {}
+if _database := env.read("DATABASE_URL", None, env.database):
+    _pool = {"min_size": 1, "max_size": env.read("GIFTY_DATABASE_POOL", 10, env.count), "timeout": 10}
+    _options = {"connect_timeout": 10, "application_name": "gifty", **_database.get("OPTIONS", {})}
+    DATABASES["default"] = {**_database, "OPTIONS": {**_options, "pool": _pool}}
+
+# Crawling
+ALLOW_NETWORKS = env.read("GIFTY_ALLOW_NETWORKS", "", env.networks)
+ALLOW_ENDPOINTS = env.read("GIFTY_ALLOW_ENDPOINTS", "", env.endpoints)
+USER_AGENT = env.read("GIFTY_USER_AGENT", "Gifty/0.1 (self-hosted catalogue crawler)", env.header)
+CHROMIUM = env.read("GIFTY_CHROMIUM", "")
+BROWSER_CONTEXTS = env.read("GIFTY_BROWSER_CONTEXTS", 4, env.count)
+SLICE_SECONDS = env.read("GIFTY_SLICE_SECONDS", 20.0, env.seconds)
+LEASE_SECONDS = env.read("GIFTY_LEASE_SECONDS", 20.0, env.seconds)
+SCRAPE_CONCURRENCY = env.read("GIFTY_SCRAPE_CONCURRENCY", 16, env.count)
+KEEP_RUNS_DAYS = env.read("GIFTY_KEEP_RUNS_DAYS", 30, env.count)
+
+# Display
+BASE_CURRENCY = env.read("GIFTY_BASE_CURRENCY", "", env.currency)
+TIME_ZONE = env.read("GIFTY_TIME_ZONE", "UTC", env.time_zone)
+LOG_FORMAT = env.read("GIFTY_LOG_FORMAT", "text", env.one_of("text", "json"))
+LOGGING = logging_config(LOG_FORMAT)
+FLOWER_URL = env.read("GIFTY_FLOWER_URL", "", env.web_address)
+FLOWER_LOGIN = env.read("GIFTY_FLOWER_LOGIN", "", env.login)
+
+# The web's address
+PUBLIC_URL = env.read("GIFTY_PUBLIC_URL", "", env.origin)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *env.read("GIFTY_ALLOWED_HOSTS", "").replace(",", " ").split(),
+]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", urlsplit(PUBLIC_URL).netloc))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Probes and Prometheus come from behind the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$", r"^metrics/?$"]
+    # Under a year, so browsers cannot be told to pin the host for good.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+INSTALLED_APPS = [
+    "gifty",
+    "gifty.dashboard",
+    "crawling",
+    "alerts",
+    "ingestion",
+    "sources",
+    "unfold",
+    "unfold.contrib.filters",
+    "unfold.contrib.forms",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "django_filters",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+ROOT_URLCONF = "gifty.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+STATIC_URL = "/static/"
+# Static files are served from the packages themselves, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+USE_TZ = True
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
