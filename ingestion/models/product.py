@@ -1,0 +1,91 @@
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Upper
+from django.utils import timezone
+
+from ingestion.models.fields import PriceField, reference
+from sources.models import Provider
+
+
+class Product(models.Model):
+    """One item of one shop, however it was reached. Only `ingestion.service` and the lifecycle write it."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        ON_HOLD = "on_hold"
+        GONE = "gone"
+
+    class Availability(models.TextChoices):
+        IN_STOCK = "in_stock"
+        OUT_OF_STOCK = "out_of_stock"
+        PREORDER = "preorder"
+
+    provider = reference(Provider, "products")
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    first_seen_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    url = models.TextField("address")
+    title = models.TextField(null=True)
+    price = PriceField(null=True)
+    old_price = PriceField(null=True)
+    currency = models.CharField(max_length=3, null=True)
+    availability = models.CharField(max_length=12, choices=Availability, null=True)
+    external_id = models.TextField("shop's id", null=True, db_collation="C")
+    sku = models.TextField("SKU", null=True)
+    gtin = models.TextField("GTIN", null=True)
+    brand = models.TextField(null=True)
+    image_url = models.TextField(null=True)
+    category = models.TextField(null=True)
+    description = models.TextField(null=True)
+    specs = models.JSONField(default=dict)
+    rating = models.FloatField(null=True)
+    review_count = models.IntegerField(null=True)
+    reviews = models.JSONField(default=list)
+    variants = models.JSONField(default=list)
+
+    # `scraping.urls.product_key` of the address it was first seen at. Later addresses are aliases.
+    url_key = models.BigIntegerField(editable=False)
+    # A hash of provider and shop's id. Asked for the two themselves, the planner may read a whole shop.
+    id_key = models.BigIntegerField(null=True, editable=False)
+    # Title, brand and SKU after `ingestion.text.fold`.
+    search_text = models.TextField(default="", editable=False)
+    # The precedences of the listings that its fields were last taken from.
+    basis = ArrayField(models.BigIntegerField(), default=list, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["url_key", "provider", "external_id"], nulls_distinct=False, name="product_address"
+            ),
+            models.UniqueConstraint(
+                fields=["id_key", "provider"],
+                condition=Q(id_key__isnull=False),
+                name="product_shop_id",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["provider", "id"], name="product_of_provider"),
+            models.Index(fields=["changed_at", "id"], name="product_changed"),
+            models.Index(fields=["price", "id"], name="product_price"),
+            models.Index(fields=["status", "id"], condition=~Q(status="active"), name="product_missing"),
+            models.Index(fields=["gtin"], condition=Q(gtin__isnull=False), name="product_gtin"),
+            models.Index(Upper("brand"), condition=Q(brand__isnull=False), name="product_brand"),
+            models.Index(Upper("category"), condition=Q(category__isnull=False), name="product_category"),
+            GinIndex(fields=["search_text"], opclasses=["gin_trgm_ops"], name="product_search"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.url
+
+
+class Alias(models.Model):
+    """A further address at which a product was seen under its shop's id."""
+
+    product = reference(Product, "aliases")
+    url_key = models.BigIntegerField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["product", "url_key"], name="alias_once")]
