@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from protego import Protego
 
@@ -12,7 +13,7 @@ MAX_CHARACTERS = 512 * 1024
 _MARKS = "\ufeff\ufffdï»¿"
 _ADDRESSES = re.compile(r"https?://\S+|\S+@\S+")
 _DECIMAL_COMMA = re.compile(r"(?im)^([ \t]*crawl-delay[ \t]*:[ \t]*\d+),(?=\d)")
-_AGENT_VERSION = re.compile(r"(?im)^([ \t]*user-agent[ \t]*:[ \t]*[\w-]+)/[\d.]+")
+_AGENT_LINE = re.compile(r"(?im)^([ \t]*user-agent[ \t]*:[ \t]*[\w-]+).*")
 
 
 class Robots:
@@ -21,7 +22,9 @@ class Robots:
             # Half a rule would match more than the whole one.
             text = text[: max(text.rfind(end, 0, MAX_CHARACTERS) for end in "\r\n") + 1]
         text = text.replace("\0", "").lstrip(_MARKS).replace("\r", "\n")
-        text = _AGENT_VERSION.sub(r"\1", _DECIMAL_COMMA.sub(r"\1.", text))
+        text = _DECIMAL_COMMA.sub(r"\1.", text)
+        # Protego matches a name by its beginning; a slash after each name makes it match whole.
+        text = _AGENT_LINE.sub(r"\1/", text)
         self._rules = Protego.parse(text)
         # As written, so some may be relative.
         self.sitemaps: list[str] = list(dict.fromkeys(self._rules.sitemaps))
@@ -34,6 +37,7 @@ class Robots:
         return delay if delay is not None and math.isfinite(delay) and delay > 0 else None
 
 
+@lru_cache(maxsize=256)
 def _names(user_agent: str) -> str:
-    """Without contact addresses, whose words could match another crawler's group."""
-    return _ADDRESSES.sub("", user_agent)
+    """The names in a User-Agent, without contact addresses, whose words could match another group."""
+    return "/ ".join(re.findall(r"[\w-]+", _ADDRESSES.sub("", user_agent))) + "/"

@@ -9,6 +9,7 @@ from functools import cache
 import aiohttp
 import certifi
 from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.connector import Connection
 
 from scraping.failures import CapacityFailure, FetchError, Reason, ScrapeFailure, Shortage
 from scraping.fetch import dns
@@ -29,6 +30,18 @@ class HungUp(ScrapeFailure):
         super().__init__(Reason.FETCH_FAILED, "The connection was closed without an answer.", retryable=True)
 
 
+class Reply(aiohttp.ClientResponse):
+    """Remembers its connection: aiohttp takes a reset for the proper end of a body that has no length."""
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        self._carrier = connection.protocol
+        return await super().start(connection)
+
+    def ended_by_reset(self) -> bool:
+        framed = "content-length" in self.headers or "transfer-encoding" in self.headers
+        return not framed and self._carrier is not None and isinstance(self._carrier.exception(), OSError)
+
+
 @cache
 def tls_context() -> ssl.SSLContext:
     """Shared, because loading the roots costs far more than a fetch."""
@@ -45,6 +58,7 @@ def new_client(guard: AddressGuard | None) -> aiohttp.ClientSession:
     )
     return aiohttp.ClientSession(
         connector=connector,
+        response_class=Reply,
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
         auto_decompress=False,

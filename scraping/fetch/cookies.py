@@ -7,7 +7,7 @@ from yarl import URL
 
 from scraping.fetch.loop import event_loop
 
-# The keys are origin, name, value and path. The browser pool takes and gives the same form.
+# The keys are origin, name, value and path. The browser uses the same form, and may add domain.
 Cookie = dict[str, str]
 
 

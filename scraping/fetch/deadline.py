@@ -2,6 +2,8 @@
 
 import time
 
+from scraping.failures import Reason, ScrapeFailure
+
 
 class Deadline:
     __slots__ = ("_end", "seconds")
@@ -12,6 +14,10 @@ class Deadline:
 
     def remaining(self) -> float:
         return max(0.0, self._end - time.monotonic())
+
+    def exceeded(self, server: str) -> ScrapeFailure:
+        detail = f"{server} gave no complete answer within {self}."
+        return ScrapeFailure(Reason.DEADLINE_EXCEEDED, detail, retryable=True)
 
     def __str__(self) -> str:
         return f"{round(self.seconds, 1):g} s"

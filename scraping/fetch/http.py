@@ -2,16 +2,16 @@
 
 import asyncio
 import string
-from typing import Self
+from typing import Self, cast
 from urllib.parse import quote
 
 import aiohttp
 from yarl import URL
 
-from scraping.failures import Reason, ScrapeFailure
+from scraping.failures import ScrapeFailure
 from scraping.fetch import loop
-from scraping.fetch.body import read_body
-from scraping.fetch.connections import HungUp, new_client, translate
+from scraping.fetch.body import cut_short, read_body
+from scraping.fetch.connections import HungUp, Reply, new_client, translate
 from scraping.fetch.cookies import Cookie, OriginCookies
 from scraping.fetch.guard import AddressGuard, is_address
 from scraping.fetch.inflate import ACCEPT_ENCODING
@@ -105,7 +105,7 @@ class HttpSession:
         proxy = proxy_for(request.proxy)
         remaining = request.deadline.remaining()
         if not remaining:
-            raise _deadline_exceeded(hop, request)
+            raise request.deadline.exceeded(hop.target.authority)
         timeout = asyncio.timeout(remaining)
         try:
             async with timeout:
@@ -113,7 +113,7 @@ class HttpSession:
                 return await self._transfer(hop, request, proxy)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             if timeout.expired():
-                raise _deadline_exceeded(hop, request) from None
+                raise request.deadline.exceeded(hop.target.authority) from None
             # Not chained: aiohttp's errors quote request headers, the proxy's credentials among them.
             raise translate(error, hop.target, proxy) from None
 
@@ -126,20 +126,14 @@ class HttpSession:
 
     async def _transfer(self, hop: Hop, request: Request, proxy: Proxy | None) -> Response:
         origin, url = hop.target.origin, URL(hop.target.url, encoded=True)
-        headers = {"User-Agent": request.user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
-        if cookie := self._cookies.header(origin, url):
-            headers["Cookie"] = cookie
-        headers.update((name.title(), value) for name, value in hop.headers.items())
-        if proxy and url.scheme == "http":
-            headers.update(proxy.headers)
         async with self._client(proxied=proxy is not None).request(
             hop.method,
             url,
-            headers=headers,
+            headers=self._headers(hop, url, request, proxy),
             data=hop.body,
             allow_redirects=False,
             proxy=proxy.url if proxy else None,
-            proxy_headers=proxy.headers if proxy else None,
+            proxy_headers=dict(proxy.headers) if proxy else None,
         ) as reply:
             if proxy and reply.status == 407:
                 raise proxy.refusal(reply.status)
@@ -147,9 +141,21 @@ class HttpSession:
             response = Response(hop.target.url, status=reply.status, headers=_read_headers(reply))
             if not is_redirect(response):
                 await read_body(reply.content.iter_any(), response, request.max_bytes)
+                if cast(Reply, reply).ended_by_reset():
+                    response.close()
+                    raise cut_short()
             if reply.version == aiohttp.HttpVersion11 and response.headers.get("connection") != "close":
                 self._kept_alive.add(origin)
             return response
+
+    def _headers(self, hop: Hop, url: URL, request: Request, proxy: Proxy | None) -> dict[str, str]:
+        headers = {"User-Agent": request.user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
+        if cookie := self._cookies.header(hop.target.origin, url):
+            headers["Cookie"] = cookie
+        headers.update((name.title(), value) for name, value in hop.headers.items())
+        if proxy and url.scheme == "http":
+            headers.update(proxy.headers)
+        return headers
 
     def _client(self, *, proxied: bool) -> aiohttp.ClientSession:
         if proxied not in self._clients:
@@ -160,11 +166,6 @@ class HttpSession:
 def _pass_gate(hop: Hop, request: Request) -> None:
     if request.gate:
         request.gate(hop.target.url)
-
-
-def _deadline_exceeded(hop: Hop, request: Request) -> ScrapeFailure:
-    detail = f"{hop.target.authority} gave no complete answer within {request.deadline}."
-    return ScrapeFailure(Reason.DEADLINE_EXCEEDED, detail, retryable=True)
 
 
 def _read_headers(reply: aiohttp.ClientResponse) -> dict[str, str]:

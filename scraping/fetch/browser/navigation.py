@@ -1,0 +1,179 @@
+"""The page's own document: every hop to it is gated, counted and judged before Chromium goes on."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from playwright.async_api import CDPSession
+
+from scraping.failures import FetchError, Reason, ScrapeFailure
+from scraping.fetch.body import cut_short, looks_cut_short
+from scraping.fetch.browser.gateway import Gateway
+from scraping.fetch.browser.traffic import Event
+from scraping.fetch.redirects import is_redirect, too_many_redirects
+from scraping.fetch.request import Request
+from scraping.fetch.size_caps import PAGE_BYTES, too_large
+from scraping.fetch.target import Target
+from scraping.response import Response
+
+Gate = Callable[[str], Awaitable[None]]
+
+_PATTERNS = [
+    {"resourceType": "Document", "requestStage": "Response"},
+    # Icons count as Other.
+    *({"resourceType": kind} for kind in ("Document", "Image", "Font", "Media", "Other")),
+]
+_CUT_SHORT = re.compile(r"CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED")
+
+
+class NotAPage(FetchError):
+    """The response is nothing to render: a feed, a download, a bare status. Its body was not read."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+class Navigation:
+    def __init__(
+        self,
+        session: CDPSession,
+        request: Request,
+        gateway: Gateway,
+        gate: Gate,
+        fail: Callable[[FetchError], None],
+    ) -> None:
+        self._session = session
+        self._request = request
+        self._gateway = gateway
+        self._gate = gate
+        self._fail = fail
+        self._frame = ""
+        self._network_id = ""
+        self._over_http1 = False
+        self.target = Target.parse(request.url)
+        self.hops = 0
+        # The status and headers of the latest hop, once they are in.
+        self.response: Response | None = None
+        self.loaded = False
+        # While set, the page may not leave for another.
+        self.pinned = False
+
+    async def watch(self) -> None:
+        self._frame = (await self._session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        self._session.on("Fetch.requestPaused", self._paused)
+        self._session.on("Network.responseReceived", self._answered)
+        self._session.on("Network.loadingFinished", self._finished)
+        self._session.on("Network.loadingFailed", self._failed)
+        await self._session.send("Network.enable")
+        await self._session.send("Fetch.enable", {"patterns": _PATTERNS})
+
+    async def check_whole(self) -> None:
+        """Chromium notices a cut only in a body that has a length or chunks."""
+        response = self.response
+        if (
+            response
+            and self._over_http1
+            and not response.headers.keys() & {"content-length", "transfer-encoding"}
+        ):
+            source = await self._session.send("Network.getResponseBody", {"requestId": self._network_id})
+            body = source["body"].encode(errors="replace")
+            if looks_cut_short(Response(response.url, body, response.status)):
+                raise cut_short()
+
+    def failure(self, error: str) -> FetchError:
+        """The meaning of one of Chromium's `net::ERR_` codes."""
+        if known := self._gateway.failures.get(self.target.authority):
+            return known
+        if _CUT_SHORT.search(error):
+            return cut_short()
+        if self.response and "HTTP_RESPONSE_CODE_FAILURE" in error:
+            return NotAPage(self.response)
+        untrusted = "ERR_CERT" in error
+        cause = f"its certificate is not trusted ({error})" if untrusted else error
+        detail = f"The browser could not load from {self.target.authority}: {cause}."
+        return ScrapeFailure(Reason.FETCH_FAILED, detail, retryable=not untrusted)
+
+    async def _paused(self, event: Event) -> None:
+        try:
+            allowed = await self._allows(event)
+        except FetchError as failure:
+            self._fail(failure)
+            allowed = False
+        # The page, or the driver, may be gone by now.
+        with suppress(Exception):
+            paused = {"requestId": event["requestId"]}
+            if allowed:
+                await self._session.send("Fetch.continueRequest", paused)
+            else:
+                await self._session.send("Fetch.failRequest", paused | {"errorReason": "Aborted"})
+
+    async def _allows(self, event: Event) -> bool:
+        if event["resourceType"] != "Document":
+            accepted = event["request"]["headers"].get("Accept", "")
+            return event["resourceType"] == "Other" and not accepted.startswith("image/")
+        if event["frameId"] != self._frame or "responseErrorReason" in event:
+            return True
+        if "responseStatusCode" in event:
+            self._judge(
+                Response(self.target.url, status=event["responseStatusCode"], headers=_headers(event))
+            )
+        elif self.pinned:
+            return False
+        else:
+            await self._begin_hop(event)
+        return True
+
+    async def _begin_hop(self, event: Event) -> None:
+        self.target = Target.parse(event["request"]["url"])
+        self._network_id = event.get("networkId", "")
+        self.response, self.loaded = None, False
+        self.hops += 1
+        check_block_address(self.target.url, self._request)
+        if self.hops > self._request.max_redirects + 1:
+            raise too_many_redirects(self._request.max_redirects)
+        if self.hops > 1:
+            await self._gate(self.target.url)
+
+    def _judge(self, response: Response) -> None:
+        if is_redirect(response) and self._request.max_redirects:
+            # Refuses other schemes in the same words as the HTTP fetcher.
+            Target.parse(response.headers["location"], response.url)
+            return
+        self.response = response
+        headers = response.headers
+        if (
+            "html" not in headers.get("content-type", "html").lower()
+            or headers.get("content-disposition", "").lower().startswith("attachment")
+            or response.status in (204, 205, *range(300, 400))
+        ):
+            raise NotAPage(response)
+        cap, length = self._request.max_bytes or PAGE_BYTES, headers.get("content-length", "")
+        if length.isdecimal() and float(length) > cap:
+            raise too_large(cap)
+
+    def _answered(self, event: Event) -> None:
+        if event["requestId"] == self._network_id:
+            self._over_http1 = event["response"].get("protocol", "").startswith("http/1")
+
+    def _finished(self, event: Event) -> None:
+        self.loaded |= event["requestId"] == self._network_id
+
+    def _failed(self, event: Event) -> None:
+        if event["requestId"] != self._network_id:
+            return
+        if event.get("canceled"):
+            # A script stopped the loading, or is leaving for another page.
+            self.loaded = True
+        else:
+            self._fail(self.failure(event["errorText"]))
+
+
+def check_block_address(url: str, request: Request) -> None:
+    for fragment in request.block_url_fragments:
+        if fragment and fragment in url:
+            detail = f"The browser was sent to an address with {fragment!r}, which marks a block."
+            raise ScrapeFailure(Reason.BROWSER_BLOCKED, detail, response=Response(url))
+
+
+def _headers(event: Event) -> dict[str, str]:
+    return {header["name"].lower(): header["value"] for header in event.get("responseHeaders", ())}
