@@ -128,7 +128,8 @@ VENDORS = (
 WIDGETS = {
     "hcaptcha": '.h-captcha, iframe[src*="hcaptcha.com"]',
     "cloudflare": '.cf-turnstile, iframe[src*="challenges.cloudflare.com"]',
-    "recaptcha": '.g-recaptcha, iframe[src*="/recaptcha/"][src*="anchor"]:not([src*="size=invisible"])',
+    "recaptcha": '.g-recaptcha:not([data-size="invisible"]),'
+    'iframe[src*="/recaptcha/"][src*="anchor"]:not([src*="size=invisible"])',
     "yandex": ".smart-captcha",
     "arkose": '#FunCaptcha, iframe[src*="arkoselabs.com"]',
     "geetest": ".geetest_holder, .geetest_captcha",
@@ -136,11 +137,14 @@ WIDGETS = {
     'form[action*="captcha" i], form[id*="captcha" i], div[id="captcha" i], div.captcha',
 }
 
+CHALLENGE_TITLE = r"^(?:captcha|капча|security check|verification required|bot detected)(?=\W*$|\s[-–—|])"
+
 # What a challenge asks of the visitor, or says of them, whoever made it.
 CHALLENGE_PHRASES = (
-    r"(?:verify|verifying|confirm|prove|make sure|checking|show us)(?: that| if)? you(?: are|.re) (?:a |an )?"
-    r"(?:human|real person|not a (?:ro)?bot)",
-    r"are you (?:a )?(?:human|(?:ro)?bot)\b|i(?: a|.)m not a robot|(?:human|bot|robot) (?:verification|check)\b",
+    r"(?:verify|verifying|confirm|prove|make sure|checking|show us)(?: that| if)? you(?: are|.re) "
+    r"(?:a |an )?(?:human|real person|not a (?:ro)?bot)",
+    r"are you (?:a )?(?:human|(?:ro)?bot)\b|i(?: a|.)m not a robot",
+    r"(?:human|bot|robot) (?:verification|check)\b",
     r"(?:complete|solve|enter|pass) (?:the|this|a) (?:captcha|security check)",
     r"captcha (?:required|challenge|check)",
     r"(?:type|enter) the (?:characters|letters|text|code) (?:you see|(?:from|in|on) the (?:image|picture))",

@@ -7,9 +7,9 @@ header or address, a sign counts only on a page that has no content of its own.
 import re
 from functools import cached_property
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from scraping.extract.block_signs import CHALLENGE_PHRASES, VENDORS, WIDGETS, Signs
+from scraping.extract.block_signs import CHALLENGE_PHRASES, CHALLENGE_TITLE, VENDORS, WIDGETS, Signs
 from scraping.extract.document import Document
 from scraping.extract.nesting import TooDeep
 from scraping.extract.page import Page
@@ -17,13 +17,18 @@ from scraping.extract.result import Block
 
 _MAX_LINKS = 25
 _MAX_TEXT = 2500
-# A challenge in its own words is a heading and a few sentences.
-_MAX_CHALLENGE_TEXT = 700
-_MAX_WIDGET_TEXT = 200
+# A challenge is a sentence or two, or a few more under a heading that says what it is.
+_MAX_BARE_TEXT = 250
+_MAX_HEADED_TEXT = 900
 _REFUSALS = (401, 403, 405, 406, 412, 418, 429, 430, 439, 451, 498, 503)
+_MISSING = (404, 410)
 _DATA_ROOTS = ("urlset", "sitemapindex", "rss", "rdf", "feed", "yml_catalog")
 _CHALLENGE = "|".join(CHALLENGE_PHRASES)
-_PRICE = re.compile(r"[$€£¥₽₹]\s?\d|\d\s?(?:[$€£₽円]|(?:руб|zł|kr|USD|EUR|GBP|MXN)\b)")
+_SELLING = re.compile(
+    r"[$€£¥₽₹]\s?\d|\d\s?(?:[$€£₽円]|(?:руб|zł|kr|USD|EUR|GBP|MXN)\b)"
+    r"|\b(?:sold out|(?:in|out of) stock|add to (?:cart|bag|basket)|в корзину)\b",
+    re.IGNORECASE,
+)
 _CONTENT = (
     'article p ~ p, article time, [itemtype*="schema.org/Product" i],'
     'meta[property="og:type"][content^="product" i],'
@@ -31,6 +36,7 @@ _CONTENT = (
 )
 _OTHER_PURPOSE = (
     'input[type="password" i], input[type="email" i], input[type="tel" i], input[name*="mail" i],'
+    'input[name*="login" i],'
     'input[name*="phone" i], input[name*="user" i]:not([type="hidden" i]), textarea:not([name*="captcha" i])'
 )
 
@@ -39,7 +45,7 @@ def detect_block(page: Page) -> Block | None:
     if block := _by_envelope(page):
         return block
     refused = page.response.status in _REFUSALS
-    if not refused and _is_data(Document(page.response)):
+    if page.response.status in _MISSING or (not refused and _is_data(Document(page.response))):
         return None
     try:
         # A refusal may come dressed in the shop's own header and footer.
@@ -61,10 +67,15 @@ class _View:
         self.scripts = self.tree.css("script")
 
     @cached_property
-    def text(self) -> str:
+    def main(self) -> LexborHTMLParser:
+        """The page without what is unseen, quoted or the same on every page."""
         copy = self.tree.clone()
         copy.strip_tags(["script", "style", "template", "svg", "code", "nav", "footer"])
-        return _squeeze(copy.body.text(separator=" ")) if copy.body else ""
+        return copy
+
+    @cached_property
+    def text(self) -> str:
+        return _squeeze(self.main.body.text(separator=" ")) if self.main.body else ""
 
     @cached_property
     def code(self) -> str:
@@ -74,7 +85,7 @@ class _View:
     def has_content(self) -> bool:
         return bool(
             len(self.text) > _MAX_TEXT
-            or _PRICE.search(self.text)
+            or _SELLING.search(self.text)
             or self.tree.css_first(_CONTENT)
             or any(_is_json_ld(script) and '"Product"' in script.text() for script in self.scripts)
         )
@@ -126,14 +137,17 @@ def _evidence(signs: Signs, view: _View) -> str | None:
 
 def _by_challenge(view: _View) -> Block | None:
     """A CAPTCHA or a demand for one, on a page that is no login, contact or sign-up form."""
-    if view.has_content or view.tree.css_first(_OTHER_PURPOSE):
+    if view.has_content or view.main.css_first(_OTHER_PURPOSE):
         return None
-    phrase = _search(_CHALLENGE, f"{view.title} {view.text}")
-    if phrase or view.refused or len(view.text) <= _MAX_WIDGET_TEXT:
+    is_bare = view.refused or len(view.text) <= _MAX_BARE_TEXT
+    headings = " ".join([view.title, *(_squeeze(node.text()) for node in view.main.css("h1, h2"))])
+    headline = _search(CHALLENGE_TITLE, view.title) or _search(_CHALLENGE, headings)
+    phrase = headline or _search(_CHALLENGE, view.text)
+    if phrase or is_bare:
         for vendor, selectors in WIDGETS.items():
             if selector := _matching_selector(selectors, view):
                 return Block(vendor, f"nothing but a CAPTCHA, {selector}")
-    if phrase and (view.refused or len(view.text) <= _MAX_CHALLENGE_TEXT):
+    if phrase and (is_bare or (headline and len(view.text) <= _MAX_HEADED_TEXT)):
         return Block("unknown", f'text "{phrase}"')
     return None
 

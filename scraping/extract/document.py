@@ -20,7 +20,7 @@ _GZIP_LAYERS = 3
 _ROOT = re.compile(
     r"""
     # A script's warnings, printed ahead of the declaration.
-    (?: (?!.{0,200}?<(?:html|!doctype\ html)) .{1,2000}? (?=<\?xml\s) )?+
+    (?: (?= \s*+ (?:[^<] | <(?:br|b|p|div|pre|font)\b) ) .{1,2000}? (?=<\?xml\s) )?+
     (?: [\s\ufeff\x00]+ | <\?.*?> | <!--.*?--> | <!doctype [^\[>]*+ (?:\[.*?\]\s*)? > )*+
     (?P<tag> < (?:[\w.-]+:)? (?P<name>[\w.-]+) )
     """,
@@ -36,7 +36,10 @@ class Document:
         self.url = response.url
         start = b""
         with suppress(Malformed):
-            start = next(self.unpacked(MIB), b"")
+            for chunk in self.unpacked(MIB):
+                start += chunk
+                if len(start) >= _CHUNK:
+                    break
         # Good for recognising a format only: letters outside ASCII may be wrong.
         self.head = start.decode(evident_encoding(start) or "latin-1", "replace").lstrip("\ufeff \t\r\n")
         root = find_root(self.head)

@@ -34,6 +34,7 @@ _DETECTABLE = [
 ]
 _FOREIGN_WORDS = re.compile(rb"[\x80-\xff][^<>\n]{0,200}")
 _FOREIGN_RUN = re.compile(rb"[\x80-\xff]{3,}")
+_FEW_RUSSIAN_WORDS = re.compile(r"(?:[\x00-\x7f\xa0«»№–—]*+[А-ЯЁ]?[а-яё]++\b){1,30}+[\x00-\x7f»]*+")
 _ASCII = bytes(range(128))
 
 
@@ -75,7 +76,7 @@ def _is_mostly_utf8(body: bytes) -> bool:
     except UnicodeDecodeError:
         text = decoder("replace").decode(body)
         broken = text.count("\ufffd")
-        return len(text) - len(text.encode("ascii", "ignore")) - broken >= 2 * broken
+        return len(text) - len(text.encode("ascii", "ignore")) - broken >= max(broken, 1)
 
 
 def _charset(text: str) -> str | None:
@@ -99,8 +100,11 @@ def _detect(body: bytes) -> str:
     # Accents scattered among ASCII letters are too few for statistics; browsers assume this too.
     if 3 * sum(map(len, _FOREIGN_RUN.findall(body))) < len(body.translate(None, _ASCII)):
         return "cp1252"
+    sample = b" ".join(_FOREIGN_WORDS.findall(body)[:500])
+    # A few words are too few as well.
+    if _FEW_RUSSIAN_WORDS.fullmatch(sample.decode("cp1251", "replace")):
+        return "cp1251"
     from charset_normalizer import from_bytes  # Slow to import and seldom needed.
 
-    sample = b" ".join(_FOREIGN_WORDS.findall(body)[:500])
     best = from_bytes(sample, cp_isolation=_DETECTABLE, preemptive_behaviour=False).best()
     return best.encoding if best else "cp1252"

@@ -16,6 +16,7 @@ from xml.parsers import expat
 from scraping.extract.document import MIB, find_root
 from scraping.extract.malformed import Malformed
 
+_MAX_PROLOGUE = 64 * 1024
 _MAX_RECORD = 4 * MIB
 _MAX_RECORD_DEPTH = 5
 _TOO_LONG = f"An XML element is longer than {_MAX_RECORD // MIB} MiB, or is never closed."
@@ -109,7 +110,11 @@ def _continues(root: str, piece: str, rest: Iterator[str]) -> bool:
 
 
 def _from_root(text: Iterator[str]) -> Iterator[str]:
-    start = next(text, "") + next(text, "")
+    start = ""
+    for chunk in text:
+        start += chunk
+        if len(start) > _MAX_PROLOGUE:
+            break
     root = find_root(start)
     if root is None:
         raise Malformed("The XML has no root element.")

@@ -70,10 +70,8 @@ def _card(card: "Selector", page: Page) -> Item | None:
 
 def _price(card: "Selector", css: str) -> Decimal | None:
     # The cents are raised; their point is an invisible element, or in the earlier layout missing.
-    pieces = card.css(css)[:1].xpath(".//text()[normalize-space()]")
-    raised = card.css(css)[:1].xpath(".//sup//text()[normalize-space()]").getall()
-    text = "".join(f".{piece.strip()}" if piece in raised else piece.strip() for piece in pieces.getall())
-    return parse_price(re.sub(r"\.+", ".", text), currency="MXN")
+    markup = card.css(css).get("").replace("<sup", ".<sup")
+    return parse_price(re.sub(r"\.+", ".", "".join((one_line(markup) or "").split())), currency="MXN")
 
 
 def _earlier_card(card: "Selector", page: Page) -> Item | None:
