@@ -7,7 +7,7 @@ from scraping.extract.page import Page
 from scraping.extract.result import Extraction
 from scraping.item import Item
 from scraping.prices import find_currency, parse_price
-from scraping.stores import _cards as cards
+from scraping.stores import cards
 from scraping.stores._amazon_product import rating_in, read_product_page
 from scraping.stores._store import Store
 

@@ -10,7 +10,7 @@ from scraping.extract.page import Page
 from scraping.extract.result import Extraction
 from scraping.item import Item
 from scraping.prices import parse_price, parse_stated_price
-from scraping.stores import _cards as cards
+from scraping.stores import cards
 from scraping.stores._store import Store
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from scraping.extract.page import Page
 from scraping.extract.pagination import find_next_url
 from scraping.extract.result import Extraction
 from scraping.item import Item
-from scraping.stores import _cards as cards
+from scraping.stores import cards
 from scraping.stores._store import Store
 
 if TYPE_CHECKING:
