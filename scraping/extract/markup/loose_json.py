@@ -36,7 +36,7 @@ def read_documents(text: str) -> Iterator[Any]:
     position, sound = 0, True
     while opening := _OPENING.search(text, position):
         # A failed strict reading costs as much as all the text before it, so it is risked only once.
-        document = _read_strict(text, opening.start()) if sound else None
+        document = read_strict(text, opening.start()) if sound else None
         sound = document is not None
         value, position = document or _LooseReader().read(text, opening.start())
         yield value
@@ -44,7 +44,7 @@ def read_documents(text: str) -> Iterator[Any]:
 
 def read_literal(text: str) -> tuple[Any, int]:
     """The object or array that `text` starts with, and its length."""
-    return _read_strict(text, 0) or _LooseReader().read(text, 0)
+    return read_strict(text, 0) or _LooseReader().read(text, 0)
 
 
 def unescape(literal: str) -> str:
@@ -60,7 +60,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(code, 16)) if code else _ESCAPED.get(escape[3], escape[3])
 
 
-def _read_strict(text: str, start: int) -> tuple[Any, int] | None:
+def read_strict(text: str, start: int) -> tuple[Any, int] | None:
     try:
         return _STRICT.raw_decode(text, start)
     except (ValueError, RecursionError):

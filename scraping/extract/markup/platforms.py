@@ -1,0 +1,127 @@
+"""The product data that Shopify and WooCommerce put into every theme."""
+
+import re
+from decimal import Decimal
+from typing import Any
+from urllib.parse import unquote
+
+from scraping.currencies import currency_code
+from scraping.extract.markup import things
+from scraping.extract.markup.loose_json import read_documents, read_literal
+from scraping.extract.markup.plain_text import one_line, paragraphs
+from scraping.extract.markup.products import MAX_VARIANTS
+from scraping.extract.markup.things import Thing
+from scraping.extract.markup.variants import default_variant
+from scraping.extract.page import Page
+from scraping.gtin import valid_gtin
+from scraping.item import Availability, Item, Variant
+from scraping.prices import parse_stated_price
+
+_MAX_LITERAL = 500_000
+_SHOPIFY_META = re.compile(r'var meta = (?=\{"product":)')
+_SHOPIFY_CURRENCY = re.compile(r'Shopify\.currency = \{"active":"([A-Z]{3})"')
+_WOO_POST = re.compile(r"\bpostid-([0-9]{1,20})\b")
+_WOO_STOCK: dict[str, Availability] = {
+    "instock": "in_stock",
+    "outofstock": "out_of_stock",
+    "onbackorder": "preorder",
+}
+
+
+def read_platform(page: Page) -> list[tuple[str, Item]]:
+    """The platform's name and its account of the product, if the page is a product page of one."""
+    found = (("Shopify", _shopify(page)), ("WooCommerce", _woocommerce(page)))
+    return [(f"{name} data", item) for name, item in found if item]
+
+
+def _shopify(page: Page) -> Item | None:
+    meta = _SHOPIFY_META.search(page.text)
+    product = _literal_at(page, meta.end()).get("product") if meta else None
+    if not isinstance(product, dict) or not isinstance(product.get("id"), int):
+        return None
+    # The analytics record has ids and prices. Most themes also print the whole product, with its stock.
+    whole = re.search(rf'\{{\s?"id":\s?{product["id"]},\s?"title":', page.text)
+    if whole and _is_in_hundredths(theme := _literal_at(page, whole.start())):
+        product |= theme
+    address = unquote(page.url).partition("#")[0].partition("?")[0]
+    variants = [_shopify_variant(v, address) for v in things.children(product, "variants")[:MAX_VARIANTS]]
+    currency = _SHOPIFY_CURRENCY.search(page.text)
+    item = _item(page, str(product["id"]), variants)
+    item.title = one_line(product.get("title"))
+    item.currency = currency_code(currency[1]) if currency else None
+    item.brand = one_line(product.get("vendor"))
+    item.category = one_line(product.get("type"))
+    item.description = paragraphs(product.get("description"))
+    return item
+
+
+def _literal_at(page: Page, start: int) -> Thing:
+    return dict(read_literal(page.text[start : start + _MAX_LITERAL])[0])
+
+
+def _is_in_hundredths(product: Thing) -> bool:
+    variants = things.children(product, "variants")
+    return bool(variants) and isinstance(variants[0].get("price"), int)
+
+
+def _shopify_variant(variant: Thing, address: str) -> Variant:
+    number = one_line(variant.get("id"))
+    price, former = _hundredths(variant.get("price")), _hundredths(variant.get("compare_at_price"))
+    return Variant(
+        external_id=number,
+        title=one_line(variant.get("public_title")),
+        url=f"{address}?variant={number}" if number else None,
+        sku=one_line(variant.get("sku")),
+        gtin=valid_gtin(one_line(variant.get("barcode")) or ""),
+        price=price,
+        old_price=former if former and price and former > price else None,
+        availability=_stock(variant.get("available")),
+    )
+
+
+def _hundredths(value: Any) -> Decimal | None:
+    amount = parse_stated_price(value)
+    return amount.scaleb(-2) if amount else None
+
+
+def _woocommerce(page: Page) -> Item | None:
+    classes = (page.tree.body.attributes.get("class") if page.tree.body else None) or ""
+    post = _WOO_POST.search(classes)
+    if not post or not {"single-product", "woocommerce"} <= set(classes.split()):
+        return None
+    form = page.tree.css_first(f'form[data-product_variations][data-product_id="{post[1]}"]')
+    written = (form.attributes["data-product_variations"] if form else None) or ""
+    variations = things.children({"all": next(read_documents(written), None)}, "all")[:MAX_VARIANTS]
+    item = _item(page, post[1], [_woo_variant(variation, page) for variation in variations])
+    if product := page.tree.css_first(f".product.post-{post[1]}"):
+        stock = next(filter(None, map(_WOO_STOCK.get, (product.attributes["class"] or "").split())), None)
+        item.availability = stock or item.availability
+    return item
+
+
+def _woo_variant(variation: Thing, page: Page) -> Variant:
+    chosen = next(iter(things.children(variation, "attributes")), {})
+    choices = {name: value for name, value in chosen.items() if value and isinstance(value, str)}
+    query = "&".join(f"{name}={value}" for name, value in choices.items())
+    price, former = map(parse_stated_price, map(variation.get, ("display_price", "display_regular_price")))
+    return Variant(
+        external_id=one_line(variation.get("variation_id")),
+        title=one_line(" / ".join(choices.values())),
+        url=page.absolute(f"{page.url.partition('#')[0].partition('?')[0]}?{query}") if query else None,
+        sku=one_line(variation.get("sku")),
+        price=price,
+        old_price=former if former and price and former > price else None,
+        availability=_stock(variation.get("is_in_stock")),
+    )
+
+
+def _stock(available: Any) -> Availability | None:
+    return None if not isinstance(available, bool) else "in_stock" if available else "out_of_stock"
+
+
+def _item(page: Page, external_id: str, variants: list[Variant]) -> Item:
+    lead = default_variant(variants) if variants else Variant()
+    shared = {field: getattr(lead, field) for field in ("price", "old_price", "availability", "sku", "gtin")}
+    return Item(
+        url=page.url, external_id=external_id, variants=variants if len(variants) > 1 else [], **shared
+    )

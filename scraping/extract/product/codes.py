@@ -1,0 +1,68 @@
+"""A product's SKU, barcode and id."""
+
+import re
+from urllib.parse import unquote
+
+from scraping.extract.markup.products import read_code
+from scraping.extract.markup.schema import MarkedProduct
+from scraping.extract.product.claims import VISIBLE, Claim, Draft
+from scraping.extract.product.shown import Shown
+from scraping.gtin import isbn_as_gtin, valid_gtin
+
+_NEAR = 25
+_CATALOGUE_NUMBER = re.compile(r"(?<![\w.,/-])\d{2,12}(?:[/.-]\d{2,12}){0,3}(?![\w.,/-])")
+_NUMBER_IN_PATH = re.compile(r"(?:^|[/_,-])(?:p|id)?([A-Z]{0,3}\d{5,14})(?=\.\w{3,4}$|/?$|/[^/]*/?$)")
+_NUMBER_IN_QUERY = re.compile(
+    r"[?&](?:sku|(?:product|products|item|goods)_?(?:id|no)|pid)=([\w-]{3,30})(?:&|$)", re.I
+)
+
+
+def settle_codes(draft: Draft, claims: list[Claim], marked: list[MarkedProduct], shown: Shown) -> None:
+    _settle_sku(draft, claims, shown)
+    draft.take(claims, "gtin", "external_id")
+    draft.offer("gtin", next(filter(None, map(isbn_as_gtin, shown.labelled["gtin"])), None), VISIBLE)
+    if not draft.lacks("external_id"):
+        # The platform has said all there is: this product may have no SKU.
+        return
+    path = _path(draft.item.url)
+    for product in marked:
+        code = read_code(product.thing, "productid") or ""
+        stated = (draft.item.sku, product.item.sku, draft.item.gtin, read_code(product.thing, "mpn"))
+        # An id that the address repeats is this product's own, and no constant in a template.
+        if len(code) > 3 and code not in stated and re.search(rf"(?<!\d){re.escape(code)}(?!\d)", path):
+            draft.offer("external_id", code, product.syntax)
+        if " " not in code:
+            draft.offer("sku", code, product.syntax)
+    draft.offer("sku", _number_in(draft.item.url), "address")
+    for product in marked:
+        draft.offer("sku", read_code(product.thing, "mpn"), product.syntax)
+    draft.offer("sku", next(iter(shown.labelled["model"]), None), VISIBLE)
+
+
+def _settle_sku(draft: Draft, claims: list[Claim], shown: Shown) -> None:
+    """The code that buyers see and quote outranks markup, which often holds a database key instead."""
+    labelled = shown.labelled["sku"]
+    draft.take([claim for claim in claims if claim.for_variant or claim.item.sku in labelled], "sku")
+    draft.offer("sku", labelled[0] if labelled else _repeated_number(shown, _path(draft.item.url)), VISIBLE)
+    draft.take(claims, "sku")
+
+
+def _repeated_number(shown: Shown, path: str) -> str | None:
+    """An unlabelled catalogue number by the heading, known by its digits being in the address."""
+    for line in shown.lines:
+        if shown.layout.distance(line) <= _NEAR and len(line.text) < 120 and "hidden" not in line.roles:
+            for number in _CATALOGUE_NUMBER.findall(line.text):
+                digits = re.sub(r"\D", "", number)
+                in_name = line.place == shown.layout.anchor and not line.text.endswith(number)
+                if len(digits) >= 6 and digits in path and not in_name and not valid_gtin(digits):
+                    return str(number)
+    return None
+
+
+def _number_in(url: str) -> str | None:
+    numbers = _NUMBER_IN_QUERY.findall(url) or _NUMBER_IN_PATH.findall(_path(url))
+    return numbers[-1] if numbers else None
+
+
+def _path(url: str) -> str:
+    return unquote(url.partition("?")[0].partition("://")[2].partition("/")[2])

@@ -1,0 +1,169 @@
+"""The visible page as lines of text, each knowing the elements round it. Built in one pass."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from scraping.extract.markup.element_text import are_split_cents
+from scraping.extract.page import Page
+from scraping.extract.product.heading import lineage
+from scraping.extract.product.roles import NO_ROLES, Roles, roles_of
+
+_UNREAD = frozenset(
+    ("script", "style", "svg", "noscript", "template", "iframe", "select", "textarea", "-comment")
+)
+_INLINE = frozenset(
+    ("a", "abbr", "b", "bdi", "bdo", "big", "data", "em", "font", "i", "img", "mark", "meta", "link", "nobr",
+     "small", "span", "strong", "sub", "sup", "time", "u", "wbr")
+)  # fmt: skip
+# An inline element in one of these roles says something of its own, so it gets its own line.
+_APART = frozenset(("struck", "former", "regular", "current", "other_amount", "hidden", "button", "stock"))
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.IGNORECASE)
+_INSIDE_NUMBER = re.compile(r"\d[.,]\d|\d[.,]$")
+# Cents, or the sign, that a style sheet sets beside the amount although they are a block of their own.
+_PRICE_TAIL = re.compile(r"[.,]?\s?\d\d(?:\s?[^\w\s%])?|[.,]|[$€£₽]")
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element. It holds the lines from `first` up to `end`."""
+
+    node: LexborNode
+    tag: str
+    parent: "Box | None"
+    # Its own and those it inherits. The elements round the product's heading have none.
+    roles: Roles
+    first: int
+    holds_heading: bool = False
+    apart: bool = True
+    end: int = 0
+    children: "list[Box]" = field(default_factory=list)
+    # It is, or is in, a link to another page.
+    linked: bool = False
+    has_linked_picture: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    place: int
+    # The element that its text starts in.
+    box: Box
+    roles: Roles
+
+
+class Layout:
+    def __init__(self, page: Page, heading: LexborNode | None) -> None:
+        self.lines: list[Line] = []
+        # Every element that holds text, the inner before the outer.
+        self.boxes: list[Box] = []
+        # The place of the heading's first line.
+        self.anchor = 0
+        self._heading = heading.mem_id if heading else None
+        self._round_heading = {node.mem_id for node in lineage(heading)}
+        self._own_path = page.url.partition("#")[0].partition("?")[0]
+        self._pieces: list[str] = []
+        self._line_is_open = False
+        if body := page.tree.body:
+            self._walk(body)
+
+    def distance(self, line: Line) -> int:
+        """Lines from the heading. Shops say more after it than before, so those before count threefold."""
+        return line.place - self.anchor if line.place >= self.anchor else 3 * (self.anchor - line.place)
+
+    def text_of(self, box: Box, separator: str = " ") -> str:
+        return separator.join(line.text for line in self.lines[box.first : min(box.end, box.first + 200)])
+
+    def _walk(self, body: LexborNode) -> None:
+        box = Box(body, "body", None, NO_ROLES, 0, holds_heading=True)
+        node = body.first_child
+        while node is not None or box.parent is not None:
+            if node is None:
+                self._leave(box)
+                node, box = box.node.next, box.parent or box
+            elif (tag := node.tag or "") == "-text":
+                self._add_text(node.text_content or "", box)
+                node = node.next
+            elif tag not in _UNREAD and (inner := self._enter(node, tag, box)):
+                node, box = node.first_child, inner
+            else:
+                node = node.next
+        self._finish_line()
+
+    def _enter(self, node: LexborNode, tag: str, parent: Box) -> Box | None:
+        attributes = node.attributes
+        holds_heading = parent.holds_heading and node.mem_id in self._round_heading
+        own = NO_ROLES if holds_heading else roles_of(tag, attributes)
+        if not holds_heading and self._is_elsewhere(tag, own, parent):
+            return None
+        roles = parent.roles | own if own else parent.roles
+        if "current" in own:
+            roles -= {"former", "regular"} - own
+        apart = tag not in _INLINE or holds_heading or not _APART.isdisjoint(own - parent.roles)
+        if apart:
+            self._line_is_open = False
+        box = Box(node, tag, parent, roles, len(self.lines), holds_heading, apart, linked=parent.linked)
+        if holds_heading and node.mem_id == self._heading:
+            self.anchor = box.first
+        if tag == "a":
+            box.linked = self._leads_away(attributes.get("href") or "")
+        elif tag == "img":
+            box.has_linked_picture = box.linked
+        elif tag == "input" and (attributes.get("type") or "").lower() in ("submit", "button", "image"):
+            box.roles |= {"button"}
+            self._add_text(attributes.get("value") or attributes.get("alt") or "", box)
+        return box
+
+    def _is_elsewhere(self, tag: str, own: Roles, parent: Box) -> bool:
+        if tag in ("header", "footer") and parent.holds_heading:
+            # The site's own, unlike a buy box's, stand far from the heading in the tree.
+            return parent.parent is None or parent.parent.parent is None
+        return "elsewhere" in own
+
+    def _leave(self, box: Box) -> None:
+        box.end = len(self.lines)
+        if box.apart:
+            self._line_is_open = False
+        if box.parent is not None:
+            box.parent.has_linked_picture |= box.has_linked_picture
+            if box.end > box.first:
+                box.parent.children.append(box)
+                self.boxes.append(box)
+
+    def _leads_away(self, href: str) -> bool:
+        path = href.partition("#")[0].partition("?")[0]
+        return not (
+            self._own_path.endswith(path) or path.startswith("javascript:") or _PICTURE_FILE.search(path)
+        )
+
+    def _add_text(self, raw: str, box: Box) -> None:
+        text = " ".join(raw.split())
+        if not text:
+            return
+        if not (self._line_is_open or self._continues_price(text, box)):
+            self._finish_line()
+            self.lines.append(Line("", len(self.lines), box, box.roles))
+        elif are_split_cents(self._pieces[-1], text):
+            text = f".{text}"
+        elif text[0] not in ".,:" and not _INSIDE_NUMBER.fullmatch("".join(self._pieces[-2:])[-2:] + text[0]):
+            text = f" {text}"
+        if box.roles is not self.lines[-1].roles:
+            self.lines[-1].roles |= box.roles
+        self._pieces.append(text)
+        self._line_is_open = True
+
+    def _continues_price(self, text: str, box: Box) -> bool:
+        if "price" not in box.roles or not self.lines or self.lines[-1].roles & _APART != box.roles & _APART:
+            return False
+        last = self._pieces[-1].strip()
+        if "price" not in self.lines[-1].roles or len(self._pieces) > 3:
+            return False
+        if last in ("$", "€", "£", "R$"):
+            return len(self._pieces) == 1 and text[0].isdigit()
+        return bool(last.rstrip(".,")[-1:].isdigit() or last in ".,") and bool(_PRICE_TAIL.fullmatch(text))
+
+    def _finish_line(self) -> None:
+        if self._pieces:
+            self.lines[-1].text = "".join(self._pieces)
+            self._pieces = []

@@ -1,0 +1,97 @@
+"""The specifications, codes and description that a page shows."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from scraping.extract.markup.plain_text import element_paragraphs, one_line
+from scraping.extract.markup.products import MAX_SPECS
+from scraping.extract.product.layout import Box, Layout, Line
+from scraping.extract.product.wording import split_label
+
+_MAX_LABEL = 60
+_MIN_DESCRIPTION = 40
+_CODE = re.compile(r"[^\W_][\w./+-]{1,39}+(?: [A-Z\d][A-Z\d./-]{0,11}+(?![\w:])){0,3}")
+_NOT_FACTS = frozenset(("reviews", "overlay", "button", "price", "other_amount"))
+
+
+def read_specs(layout: Layout, lines: list[Line]) -> dict[str, str]:
+    own = {line.place for line in lines}
+    specs: dict[str, str] = {}
+    for box in layout.boxes:
+        if box.first in own and _NOT_FACTS.isdisjoint(box.roles) and len(specs) < MAX_SPECS:
+            for label, value in _pairs(box, layout):
+                name, text = one_line(label.rstrip(":： ")), one_line(value)
+                if name and text and len(name) <= _MAX_LABEL and name != text:
+                    specs.setdefault(name, text)
+    return dict(list(specs.items())[:MAX_SPECS])
+
+
+def read_labelled(layout: Layout, lines: list[Line]) -> dict[str, list[str]]:
+    """The values under each kind of label (sku, model, gtin, brand), the nearest to the heading first."""
+    found: dict[str, list[str]] = {"sku": [], "model": [], "gtin": [], "brand": []}
+    short = [line for line in lines if len(line.text) < 120 and "reviews" not in line.roles]
+    for line in sorted(short, key=lambda line: ("hidden" in line.roles, layout.distance(line))):
+        for part in re.split(r" ?[|•·] ?", line.text):
+            if labelled := split_label(part):
+                kind, rest = labelled
+                if kind == "brand" and rest and ":" not in part:
+                    continue
+                value = rest or _next_text(layout, line)
+                if value := (value if kind == "brand" and len(value) <= _MAX_LABEL else _code(value)):
+                    found[kind].append(value)
+    return found
+
+
+def read_description(layout: Layout, lines: list[Line]) -> str | None:
+    """The longest of the first few elements named for a description."""
+    own = {line.place for line in lines}
+    outermost = [
+        box
+        for box in layout.boxes
+        if "description" in box.roles
+        and box.parent is not None
+        and "description" not in box.parent.roles
+        and box.first in own
+        and _NOT_FACTS.isdisjoint(box.roles)
+    ]
+    texts = [element_paragraphs(box.node) or "" for box in outermost[:5]]
+    return max((text for text in texts if len(text) >= _MIN_DESCRIPTION), key=len, default=None)
+
+
+def _pairs(box: Box, layout: Layout) -> Iterator[tuple[str, str]]:
+    cells = box.children
+    if box.tag == "dl":
+        pairs = [(one, other) for one, other in pairwise(cells) if (one.tag, other.tag) == ("dt", "dd")]
+    elif len(cells) == 2 and _is_row(box):
+        pairs = [(cells[0], cells[1])]
+    else:
+        pairs = []
+    for label, value in pairs:
+        if label.end - label.first == 1 and value.end - value.first <= 10:
+            yield layout.text_of(label), layout.text_of(value, ", ")
+    if box.tag in ("li", "p") and "specs" in box.roles and box.end - box.first == 1:
+        name, _, text = layout.text_of(box).partition(": ")
+        yield name, text
+
+
+def _is_row(box: Box) -> bool:
+    label, value = box.children
+    if box.tag == "tr":
+        return value.tag == "td" and not box.holds_heading
+    two_lines = "specs" in box.roles and box.end - box.first == 2 and label.tag not in ("li", "tr", "p")
+    return label.tag == "dt" or (two_lines and "heading" not in label.roles and box.tag != "tbody")
+
+
+def _next_text(layout: Layout, line: Line) -> str:
+    following = layout.lines[line.place + 1 : line.place + 2]
+    return following[0].text if following and "price" not in following[0].roles else ""
+
+
+def _code(text: str) -> str:
+    """The code that `text` starts with. It has a digit, or is in capitals with a hyphen, and ends the phrase."""
+    code = _CODE.match(text)
+    if not code or text[code.end() :].strip()[:1].islower():
+        return ""
+    coded = any(map(str.isdigit, code[0])) or (code[0].isupper() and "-" in code[0])
+    return code[0].rstrip("./-") if coded else ""

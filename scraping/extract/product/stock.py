@@ -1,0 +1,26 @@
+"""Weighing the stock that a page states against what it shows."""
+
+from scraping.extract.product.claims import VISIBLE, Claim, Draft
+from scraping.extract.product.shown_stock import ShownStock
+
+
+def settle_stock(draft: Draft, claims: list[Claim], shown: ShownStock) -> None:
+    stating = [claim for claim in claims if claim.item.availability]
+    if stating and not _is_contradicted(stating[0], shown):
+        draft.take(stating, "availability")
+    elif shown.stated == "out_of_stock" and shown.can_buy and not shown.prominent:
+        draft.set("availability", "in_stock", VISIBLE)
+    else:
+        draft.set("availability", shown.stated or ("in_stock" if shown.can_buy else None), VISIBLE)
+
+
+def _is_contradicted(claim: Claim, shown: ShownStock) -> bool:
+    """Markup is often a constant in a template, so the page wins when its words and its button agree."""
+    if claim.for_variant or shown.stated in (None, claim.item.availability):
+        return False
+    if shown.stated == "out_of_stock":
+        others_in_stock = any(variant.availability == "in_stock" for variant in claim.item.variants)
+        return not shown.can_buy and not others_in_stock
+    if shown.stated == "preorder":
+        return shown.prominent
+    return shown.can_buy and shown.prominent and claim.item.availability == "out_of_stock"
