@@ -1,6 +1,10 @@
 """What an address alone says about the page behind it."""
 
 import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from scraping.extract.words import any_of
 
 _LOCALE = r"(?:/(?:[a-z]{2}(?:[-_][a-z]{2})?|global|intl))"
 _HOME = re.compile(rf"{_LOCALE}{{0,2}}(?:/(?:index|default|home|homepage)(?:\.\w+)?)?/?", re.IGNORECASE)
@@ -23,6 +27,10 @@ _PRODUCT = re.compile(
 # A product on some platforms, a category on others.
 _UNDER_PRODUCTS = re.compile(
     r"/(?:products|productos|produtos|produits|produkte|prodotti|items)/[^/?]", re.IGNORECASE
+)
+_SERVICE = re.compile(any_of("service_page"))
+_CONTENT_PAGE = re.compile(
+    r"/(?:pages|content|cms|info|apps|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
 )
 _NOT_A_PAGE = re.compile(
     r"^\s*(?:#|javascript:|mailto:|tel:|data:|$)|\{\{|\$\{|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp4|xml|rss)(?:[?#]|$)",
@@ -57,6 +65,20 @@ def may_name_product(url: str) -> bool:
 
 def names_category(url: str) -> bool:
     return _CATEGORY.search(path_and_query(url)) is not None and not names_product(url)
+
+
+def names_service(url: str, labels: Sequence[str] = ()) -> bool:
+    """Whether the address, or a link's `labels`, name a page such as the basket, the blog or the terms."""
+    address = path_and_query(url)
+    if _CONTENT_PAGE.search(address):
+        return True
+    names = [re.sub(r"\.\w{3,4}$", "", segment) for segment in unquote(address.partition("?")[0]).split("/")]
+    if names_category(url):
+        # A category may well be called "bag"; a blog's categories are given away by their prefix.
+        names, labels = names[1:2] if len(names) > 2 else [], []
+    return any(
+        _SERVICE.fullmatch(" ".join(re.findall(r"[^\W\d_]+", name.lower()))) for name in (*names, *labels)
+    )
 
 
 def leads_to_page(href: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
 from selectolax.lexbor import LexborNode
 
@@ -12,12 +12,8 @@ from scraping.extract import addresses
 from scraping.extract.page import Page
 from scraping.extract.page_numbers import page_number
 from scraping.extract.result import Link
-from scraping.extract.words import any_of, spaced
+from scraping.extract.words import spaced
 
-_SERVICE = re.compile(any_of("service_page"))
-_CONTENT_PAGE = re.compile(
-    r"/(?:pages|content|cms|info|apps|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
-)
 _CATALOGUE_ROOT = re.compile(
     r"/(?:shop|store|products|[ck]atalog\w*|tienda|boutique|sale|outlet|new|clearance)(?:\.\w+|/)?$"
 )
@@ -51,6 +47,17 @@ def subcategory_links(page: Page) -> list[Link]:
     """The categories that lie under this page or stand in its content."""
     own = _own(page, list(_candidates(page, set())))
     return _links([each for each in own if each.is_category or _is_under(page, each.url)])
+
+
+def is_directory(page: Page) -> bool:
+    """Whether the page's content is little but links that may be categories."""
+    content = [each for each in _candidates(page, set()) if each.place == "content"]
+    prose = sum(length for node in page.tree.tags("p") if (length := len(node.text().strip())) > 80)
+    return (
+        len({each.url for each in content}) >= 2
+        and prose < 300 * len(content)
+        and not addresses.names_service(page.url)
+    )
 
 
 def _links(candidates: list[_Candidate]) -> list[Link]:
@@ -97,20 +104,14 @@ def _is_shopify_product(page: Page, url: str) -> bool:
 
 
 def _may_list_products(url: str, anchor: LexborNode) -> bool:
-    address = addresses.path_and_query(url)
-    if addresses.is_home(url) or addresses.names_product(url) or _CONTENT_PAGE.search(address):
+    if addresses.is_home(url) or addresses.names_product(url) or page_number(url):
         return False
-    path, _, query = address.partition("?")
-    parameters = parse_qsl(query)
-    if page_number(url) or any(_REFINEMENT.fullmatch(name) for name, _ in parameters):
+    parameters = parse_qsl(url.partition("?")[2])
+    if any(_REFINEMENT.fullmatch(name) for name, _ in parameters):
         return False
-    names = [re.sub(r"\.\w{3,4}$", "", segment) for segment in unquote(path).split("/")]
-    if addresses.names_category(url):
-        # A category may well be called "bag" or "articles"; a blog's categories are given away by their prefix.
-        names = names[1:2] if len(names) > 2 else []
-    else:
-        names += [anchor.text(separator=" ")[:200], *(value for _, value in parameters)]
-    return not any(_SERVICE.fullmatch(" ".join(re.findall(r"[^\W\d_]+", name.lower()))) for name in names)
+    return not addresses.names_service(
+        url, [anchor.text(separator=" ")[:200], *(value for _, value in parameters)]
+    )
 
 
 def _place(anchor: LexborNode, known: dict[int, str]) -> str:

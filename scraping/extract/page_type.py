@@ -1,16 +1,46 @@
 """What kind of page this is, when nobody has said."""
 
-
 from scraping import urls
 from scraping.extract import addresses
+from scraping.extract.hubs import is_directory, subcategory_links
+from scraping.extract.page_signs import Signs
 from scraping.extract.reading import Reading
 from scraping.extract.result import PageType
+from scraping.extract.soft_404 import says_not_found
+
+# One strong sign or two weak ones.
+_ENOUGH = 3
+_FULL_PAGE = 8
 
 
 def page_type(reading: Reading) -> PageType:
     page = reading.page
-    if addresses.is_home(urls.normalise(page.url)):
-        return "hub"
-    if len(reading.listed.items) > 2:
+    if says_not_found(page):
+        return "other"
+    signs = Signs(reading)
+    if addresses.is_home(urls.normalise(page.url)) and addresses.is_home(signs.canonical_url):
+        return _home_type(reading, signs)
+    product, listing, article = signs.of_product(), signs.of_list(), signs.of_article()
+    if product >= _ENOUGH and product > listing and product >= article:
+        return "product"
+    if article >= _ENOUGH and article >= listing:
+        return "other"
+    if signs.shows_products():
         return "list"
-    return "product" if reading.product else "other"
+    if len(subcategory_links(page)) >= 2 or is_directory(page):
+        return "hub"
+    if listing >= 2:
+        return "list"
+    return "product" if product >= 2 and product > article else "other"
+
+
+def _home_type(reading: Reading, signs: Signs) -> PageType:
+    """A hub, unless the shop is so small that its home page is its catalogue."""
+    items = reading.listed.items
+    if reading.categories:
+        return "list" if len(items) >= _FULL_PAGE and reading.next_url else "hub"
+    if signs.of_product() > max(signs.of_list(), _ENOUGH - 1):
+        return "product"
+    if items:
+        return "list"
+    return "hub" if reading.page.tree.css_first("a[href], script") else "other"

@@ -27,7 +27,9 @@ _CONTROLS = ", ".join(("a[href]", "[onclick]", *(f"[{name}]" for name in _URL_AT
 _PAGER = re.compile(
     r"pagin|pager|paging|page ?(?:nav|num|link|list|bar)|\bpages\b|\bseiten|load ?more|show more|infinite"
 )
-_NEXT_LABEL = re.compile(rf"(?:{any_of('next_filler')} )*{any_of('next')}(?: {any_of('next_filler')})*")
+_NEXT_LABEL = re.compile(
+    rf"(?:{any_of('next_filler')} )*{any_of('next')}(?: (?:{any_of('next_filler')}|{any_of('next')}))*"
+)
 _MORE_LABEL = re.compile(any_of("more"))
 _NEXT_NAME = re.compile(
     r"\b(?:next(?:page|postslink|link)?|forward|suivant|siguiente|weiter|older|load ?more|show more)\b"
@@ -186,17 +188,22 @@ def _is_disabled(node: LexborNode) -> bool:
 
 def _numbered_successor(page: Page, controls: list[_Control]) -> str | None:
     """The link numbered one above the current page."""
+    guess = None
     for control in controls:
-        match = re.fullmatch(r"\W*(?:[^\W\d]+ )?(\d{1,5})\W*", control.label)
+        match = re.fullmatch(r"\W*(?:[^\W\d]+ ){0,3}(\d{1,5})\W*", control.label)
         if not match or not (url := onward_url(page, control.href)):
             continue
         number = int(match[1])
         if _comes_after_current(page, control.node, number):
             if page_number(url) is not None or _PAGER.search(_names_around(control.node)):
                 return url
-        elif follows(page.url, url) and number == page_number(url):
-            return url
-    return None
+        elif (
+            number > 1
+            and follows(page.url, url)
+            and number == page_number(url) == (page_number(page.url) or 1) + 1
+        ):
+            guess = guess or url
+    return guess
 
 
 def _comes_after_current(page: Page, link: LexborNode, number: int) -> bool:

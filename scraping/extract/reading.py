@@ -9,7 +9,7 @@ from scraping.extract.page import Page
 from scraping.extract.pagination import find_next_url
 from scraping.extract.product import read_product
 from scraping.extract.result import Link
-from scraping.extract.selectors import read_by_selectors
+from scraping.extract.soft_404 import says_not_found
 from scraping.item import Item
 
 
@@ -20,7 +20,7 @@ class Reading:
 
     @cached_property
     def listed(self) -> ProductList:
-        return (self._selectors and read_by_selectors(self.page, self._selectors)) or read_list(self.page)
+        return ProductList([], {}, []) if says_not_found(self.page) else read_list(self.page, self._selectors)
 
     @cached_property
     def product(self) -> tuple[Item, dict[str, str]] | None:

@@ -1,10 +1,12 @@
 """The products of a list page: from its visible grid, its markup or its scripts' state."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scraping import urls
 from scraping.extract.grid.cards import Card
 from scraping.extract.grid.finder import Grid, find_grid
+from scraping.extract.grid.known import read_known_grid
 from scraping.extract.grid.state import state_items
 from scraping.extract.markup import marked_up_items
 from scraping.extract.merging import fill_gaps, origins_of
@@ -19,18 +21,23 @@ class ProductList:
     cards: list[Card]
 
 
-def read_list(page: Page) -> ProductList:
+def read_list(page: Page, selectors: Mapping[str, str] | None = None) -> ProductList:
+    """`selectors`, derived from an earlier page of the list, save time and change nothing."""
+    if selectors and (cards := read_known_grid(page, selectors)):
+        found = _with_markup(page, Grid(cards))
+        if len(found.items) == len(cards) > 1 and any(item.price for item in found.items):
+            return found
     grid = find_grid(page)
-    found = with_markup(page, grid)
+    found = _with_markup(page, grid)
     if len(found.items) < 2 or not any(item.price for item in found.items):
         stated = _outside(page, grid, state_items(page))
-        if len(stated) > len(found.items) or (stated and not grid.cards):
+        if len(stated) > len(found.items):
             return ProductList(stated, origins_of(stated, "app state"), [])
         _fill_from(found, stated, "app state")
     return found
 
 
-def with_markup(page: Page, grid: Grid) -> ProductList:
+def _with_markup(page: Page, grid: Grid) -> ProductList:
     """The grid's products, completed by schema.org markup, which may also know of cards not yet shown."""
     items = [card.item for card in grid.cards]
     found = ProductList(items, origins_of(items, "grid"), grid.cards)

@@ -35,6 +35,11 @@ _OLD_BEFORE = re.compile(rf"\b{any_of('before_old_price')}\W*$")
 _RANGE = re.compile(r"[-–—~]|to|bis|à|a|до|tot|do")
 _DIGIT = re.compile(r"\d")
 _MAX_WORDING = 45
+# Amounts with these roles count only when a card has no other.
+_DOUBTS = (role.HIDDEN, role.OTHER_AMOUNT, role.TITLE | role.DESCRIPTION | role.OPTION)
+_LINE_OF_ITS_OWN = re.compile(
+    r".{26}|\d(?! ?x)|\w (?:shipping|delivery)|env[ií]o \w|\w доставка", re.IGNORECASE
+)
 
 
 class Amount(NamedTuple):
@@ -61,6 +66,12 @@ def looks_like_price(text: str, roles: int) -> bool:
     return bool(roles & role.PRICE and _LABELLED_NUMBER.fullmatch(text))
 
 
+def without_amounts(text: str) -> str:
+    """A name without the price written after it: "Blue Mug - $8.00" gives "Blue Mug"."""
+    match = _AMOUNT.search(text)
+    return text[: match.start()].rstrip(" -–—|:,(·") if match and len(text) - match.end() < 2 else text
+
+
 def is_only_price(text: str) -> bool:
     return (
         len(text) < 40
@@ -73,20 +84,18 @@ def read_prices(texts: list[Text], language: str | None, currency: str | None = 
     amounts = _amounts(_joined(texts), language, currency)
     if len(amounts) < 2:
         return Prices(amounts[0], None) if amounts else None
-    for doubtful in (
-        role.HIDDEN,
-        role.OTHER_AMOUNT,
-        role.TITLE | role.DESCRIPTION | role.OPTION | role.BADGE,
-    ):
+    for doubtful in _DOUBTS:
         amounts = [amount for amount in amounts if not amount.roles & doubtful] or amounts
-    amounts = [amount for amount in amounts if amount.roles & (role.PRICE | role.OLD_PRICE)] * any(
-        amount.roles & role.PRICE and not amount.roles & role.OLD_PRICE for amount in amounts
-    ) or amounts
+    if any(amount.roles & (role.PRICE | role.OLD_PRICE) == role.PRICE for amount in amounts):
+        amounts = [amount for amount in amounts if amount.roles & (role.PRICE | role.OLD_PRICE)]
     current = [amount for amount in amounts if not amount.roles & role.OLD_PRICE] or amounts
-    price = min([amount for amount in current if amount.roles & role.SALE_PRICE][:2] or current[:2])
-    higher = [amount for amount in amounts if amount.value > price.value]
-    marked = [amount for amount in higher if amount.roles & role.OLD_PRICE]
-    return Prices(price, next(iter(marked or higher), None))
+    current = [amount for amount in current if not amount.roles & role.QUALIFIED] or current
+    rivals = [amount for amount in current if amount.roles & role.SALE_PRICE][:2] or current[:2]
+    # Of two unlabelled amounts the lower is the price, unless it is small enough to be an instalment.
+    price = rivals[-1] if rivals[0].value / 5 < rivals[-1].value < rivals[0].value else rivals[0]
+    marked = [amount for amount in amounts if amount.roles & role.OLD_PRICE]
+    higher = (amount for amount in marked + current[:3] if amount.value > price.value)
+    return Prices(price, next(higher, None))
 
 
 def _amounts(texts: list[Text], language: str | None, currency: str | None) -> list[Amount]:
@@ -95,13 +104,13 @@ def _amounts(texts: list[Text], language: str | None, currency: str | None) -> l
     for index, text in enumerate(texts):
         if len(text.value) > 200 or not _DIGIT.search(text.value):
             continue
-        previous = texts[index - 1].value if index else ""
+        previous = texts[index - 1].value if index and not texts[index - 1].roles & role.TITLE else ""
         following = texts[index + 1].value if index + 1 < len(texts) else ""
         for match in _AMOUNT.finditer(text.value):
-            before = text.value[: match.start()] or _label(previous)
-            roles = _worded_roles(before, text.value[match.end() :] or _label(following, after=True))
+            before, after = text.value[: match.start()], text.value[match.end() :]
+            roles = _worded_roles(before, after, previous, following)
             # The upper end of a range is neither the price nor a former one.
-            in_range = found and _RANGE.fullmatch(_AMOUNT.sub("", before).strip())
+            in_range = found and _RANGE.fullmatch(_AMOUNT.sub("", before or previous).strip())
             if roles is not None and not in_range and (value := _value(match[0], language, currency)):
                 found.append(Amount(value, text.roles | roles, text, match[0]))
         if not found and text.roles & role.PRICE and not text.roles & (role.OTHER_AMOUNT | role.RATING):
@@ -111,28 +120,30 @@ def _amounts(texts: list[Text], language: str | None, currency: str | None) -> l
     return found or bare
 
 
-def _label(neighbour: str, after: bool = False) -> str:
-    """A neighbouring text, if it can be a label for the amount and not a line of its own."""
-    if after:
-        return neighbour if neighbour[:1] in "/" or neighbour[:1].islower() else ""
-    is_line = (
-        len(neighbour) > 25
-        or (" " in neighbour
-        and re.search("shipping|delivery|env[ií]o|versand|livraison|доставка", neighbour, re.I))
+def _worded_roles(before: str, after: str, previous: str, following: str) -> int | None:
+    """The roles that the words round an amount give it; None if it is not a price at all."""
+    # A neighbouring text counts where it can be a label for the amount.
+    label = before or ("" if _LINE_OF_ITS_OWN.search(previous) else previous)
+    suffix = after or (following if following[:1] == "/" or following[:1].islower() else "")
+    if _is_other(label, suffix):
+        return None
+    roles = role.OLD_PRICE if label and _says_old(label) else 0
+    if len(before) + len(after) > _MAX_WORDING + 30:
+        return roles | role.DESCRIPTION
+    wording = _AMOUNT.sub("", before + after) if before or after else ""
+    return (
+        roles | role.QUALIFIED
+        if len(wording) > 22 or "/" in wording or re.search(r"\d(?![\d ]*%)", wording)
+        else roles
     )
-    return "" if is_line else neighbour
 
 
 @lru_cache(maxsize=4096)
-def _worded_roles(before: str, after: str) -> int | None:
-    """The roles that the words round an amount give it; None if it is not a price at all."""
-    if _is_other(before, after):
-        return None
-    if len(before) + len(after) > _MAX_WORDING + 30:
-        return role.DESCRIPTION
-    return role.OLD_PRICE if _OLD_BEFORE.search(before.lower()) else 0
+def _says_old(label: str) -> bool:
+    return _OLD_BEFORE.search(label.lower()) is not None
 
 
+@lru_cache(maxsize=4096)
 def _is_other(before: str, after: str) -> bool:
     return bool(before and _OTHER_BEFORE.search(before.lower())) or bool(_OTHER_AFTER.match(after.lower()))
 

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from scraping import urls
 from scraping.extract.addresses import leads_to_page
 from scraping.extract.grid import roles as role
-from scraping.extract.grid.amounts import Prices, read_prices
+from scraping.extract.grid.amounts import Prices, read_prices, without_amounts
 from scraping.extract.grid.images import card_image
 from scraping.extract.grid.parts import Parts
 from scraping.extract.grid.ratings import read_rating
@@ -62,6 +62,8 @@ def _read_card(
     item = Item(url=urls.normalise(url), title=title.value, image_url=page.absolute(card_image(parts, hrefs)))
     if prices := read_prices(parts.texts, page.language):
         item.price = prices.price.value
+        if prices.price.text in title.value and prices.price.source.value in title.value:
+            item.title = without_amounts(title.value) or title.value
         item.old_price = prices.old_price.value if prices.old_price else None
         item.currency = _currency(_DIGITS.sub("1", prices.price.text), page.language, host)
     item.availability = read_stock(parts, title.value)

@@ -10,7 +10,6 @@ from scraping.extract import addresses
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.cards import Card, read_cards
 from scraping.extract.grid.groups import Group, repeating_groups
-from scraping.extract.grid.stock import has_buy_button
 from scraping.extract.grid.survey import Box, Survey
 from scraping.extract.page import Page
 from scraping.extract.words import spaced
@@ -37,14 +36,17 @@ def find_grid(page: Page) -> Grid:
     for group in groups:
         group.members = [member for member in group.members if member[0].node.mem_id not in survey.headline]
     # A home page's featured products are all the list it has.
-    best_score = 0.0 if addresses.is_home(urls.normalise(page.url)) else _UNPRICED - 0.01
+    is_home = addresses.is_home(urls.normalise(page.url))
+    best_score = 0.0
     best: list[Card] = []
-    for group in sorted(groups, key=_promise, reverse=True)[:_MAX_GROUPS_READ]:
+    groups.sort(key=_promise, reverse=True)
+    likely = [group for group in groups if is_home or not group.doubtful or _promise(group)[0] >= 1]
+    for group in likely[:_MAX_GROUPS_READ]:
         if _promise(group)[0] <= best_score:
             break
-        cards = _products_among(read_cards(page, group.nodes()))
+        cards = products_among(read_cards(page, group.nodes()))
         score = _score(sum(card.prices is not None for card in cards), len(cards), group)
-        if score > best_score and (score >= 1 or not group.doubtful or not best_score):
+        if score > best_score and (score >= 1 or not group.doubtful or is_home):
             best_score, best = score, cards
     doubtful = [box.node for group in groups if group.doubtful for member in group.members for box in member]
     return Grid(best, survey.left_out + doubtful)
@@ -74,57 +76,64 @@ def _is_named_card(box: Box) -> bool:
     )
 
 
-def _products_among(cards: list[Card]) -> list[Card]:
-    """Without the banners and category tiles that stand in or pass for a grid."""
-    priced = [card for card in cards if card.prices]
-    if len(priced) == 1 and not _stands_alone(priced[0]):
+def products_among(cards: list[Card]) -> list[Card]:
+    """Without the banners and category tiles that stand in a grid or pass for one."""
+    sure = [card for card in cards if card.prices and not _is_slogan(card)]
+    if len(sure) == len(cards) > 1:
+        return cards
+    if len(sure) == 1 and not _stands_alone(sure[0]):
         return []
-    if 2 * len(priced) < len(cards):
-        return [card for card in cards if card.prices or _is_product_without_price(card)]
-    folders = {_folder(card) for card in priced}
+    if not sure:
+        return [card for card in cards if _is_on_sale(card) or _is_called_product(card)]
+    looks = {_look(card) for card in sure}
+    keep = {id(card) for card in sure}
     return [
         card
         for card in cards
-        if card.prices
-        or _is_product_without_price(card)
-        or (_folder(card) in folders and _resembles(card, priced[0]))
+        if id(card) in keep
+        or _is_on_sale(card)
+        or (_look(card) in looks and not addresses.names_category(card.item.url))
     ]
+
+
+def _is_slogan(card: Card) -> bool:
+    """Its only amount is part of a sentence, as in "Gifts under $50 for everyone"."""
+    title = card.item.title or ""
+    return (
+        card.prices is not None
+        and card.prices.price.text in title
+        and card.prices.price.source.value in title
+    )
 
 
 def _stands_alone(card: Card) -> bool:
     """One link beside one amount is as often a banner or the basket as a product."""
-    source = card.prices.price.source.value if card.prices else ""
-    if (
-        addresses.is_home(card.item.url)
-        or (addresses.names_category(card.item.url)
-        and not card.parts.marks & role.PRICE)
-    ):
-        return False
-    if card.title.value == source and not addresses.may_name_product(card.item.url):
-        return False
-    return (
-        len(source) < 20 or bool(card.parts.marks & role.PRICE) or addresses.may_name_product(card.item.url)
-    )
-
-
-def _is_product_without_price(card: Card) -> bool:
-    names = spaced(card.nodes[0].attributes.get("class") or "")
-    if addresses.names_product(card.item.url) or card.item.availability or has_buy_button(card.parts):
+    url = card.item.url
+    if addresses.may_name_product(url):
         return True
-    if addresses.names_category(card.item.url) or _CATEGORY_NAME.search(names):
+    if addresses.is_home(url) or addresses.names_service(url):
+        return False
+    is_bare = card.prices is not None and len(card.prices.price.source.value) < 20
+    return bool(card.parts.marks & role.PRICE) or (is_bare and not addresses.names_category(url))
+
+
+def _is_on_sale(card: Card) -> bool:
+    return bool(card.item.availability) or addresses.names_product(card.item.url)
+
+
+def _is_called_product(card: Card) -> bool:
+    names = spaced(card.nodes[0].attributes.get("class") or "")
+    if (
+        addresses.names_category(card.item.url)
+        or _CATEGORY_NAME.search(names)
+        or addresses.names_service(card.item.url)
+    ):
         return False
     return _PRODUCT_NAME.search(names) is not None
 
 
-def _folder(card: Card) -> str:
-    return addresses.path_and_query(card.item.url).partition("?")[0].rstrip("/").rpartition("/")[0]
-
-
-def _resembles(card: Card, other: Card) -> bool:
-    titles = card.title.owner, other.title.owner
-    if titles[0] is None or titles[1] is None:
-        return titles[0] is titles[1]
-    return (titles[0].tag, titles[0].attributes.get("class")) == (
-        titles[1].tag,
-        titles[1].attributes.get("class"),
-    )
+def _look(card: Card) -> tuple[str | None, str | None, bool]:
+    """What tells a product with no price from a banner: how its title is set, and where it leads."""
+    owner = card.title.owner
+    style = (owner.tag, owner.attributes.get("class")) if owner else (None, None)
+    return *style, addresses.may_name_product(card.item.url)

@@ -89,7 +89,7 @@ def own_roles(tag: str, attributes: Attributes) -> int:
     if style := attributes.get("style"):
         style = style.replace(" ", "").lower()
         roles |= role.HIDDEN if "display:none" in style else 0
-        roles |= role.OLD_PRICE | role.STRUCK if "line-through" in style else 0
+        roles |= role.OLD_PRICE if "line-through" in style else 0
     return roles
 
 

@@ -24,7 +24,8 @@ SOLD_OUT = 1 << 14
 IN_STOCK = 1 << 15
 ADVERT = 1 << 16
 SCREEN_READER = 1 << 17
-STRUCK = 1 << 18
+# An amount with conditions in its words, as in "from 2 packs 12.45".
+QUALIFIED = 1 << 18
 
 # Roles that wrappers carry by accident, as in `card--on-sale has-rating`; an inner title cancels them.
 NOT_TITLE = BRAND | BUTTON | BADGE | RATING | DESCRIPTION | OPTION | PRICE
@@ -34,7 +35,7 @@ _PRICE_WORD = (
 )
 _BY_TAG = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), TITLE | HEADING),
-    **dict.fromkeys(("del", "s", "strike"), OLD_PRICE | STRUCK),
+    **dict.fromkeys(("del", "s", "strike"), OLD_PRICE),
     **dict.fromkeys(("sup", "small"), CENTS),
     "ins": SALE_PRICE,
     "button": BUTTON,

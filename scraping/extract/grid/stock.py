@@ -22,7 +22,7 @@ def read_stock(parts: Parts, title: str) -> Availability | None:
         if not text.roles & _NO_STATEMENT
         and len(text.value) < 60
         and text.value != title
-        and not _is_buy(text.value)
+        and not is_buy_label(text.value)
     }
     if "preorder" in stated:
         return "preorder"
@@ -34,7 +34,7 @@ def read_stock(parts: Parts, title: str) -> Availability | None:
 
 
 def has_buy_button(parts: Parts) -> bool:
-    return any(_is_buy(text.value) and "disabled" not in text.owner.attributes for text in parts.texts)
+    return any(is_buy_label(text.value) and "disabled" not in text.owner.attributes for text in parts.texts)
 
 
 @lru_cache(maxsize=4096)
@@ -44,5 +44,5 @@ def stock_of(text: str, other_words: int) -> Availability | None:
 
 
 @lru_cache(maxsize=4096)
-def _is_buy(text: str) -> bool:
+def is_buy_label(text: str) -> bool:
     return _BUY.fullmatch(text.lower()) is not None

@@ -1,0 +1,189 @@
+"""The evidence that a page shows one product, a list or an article. Strong signs weigh 3, weak ones 1."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from scraping import urls
+from scraping.extract import addresses
+from scraping.extract.grid.amounts import looks_like_price
+from scraping.extract.grid.parts import own_roles
+from scraping.extract.grid.stock import is_buy_label
+from scraping.extract.markup.schema import read_schema
+from scraping.extract.reading import Reading
+from scraping.extract.words import any_of, spaced
+
+_PRODUCT_BODY = re.compile(
+    r"\b(?:single product|template product|product (?:view|page|details?|template)|page product|pdp)\b"
+)
+_LIST_BODY = re.compile(
+    r"\b(?:template (?:collection|search)|tax product|archive product|category (?:view|page|id)|page category|plp)\b"
+)
+_ARTICLE_BODY = re.compile(r"\b(?:single post|template (?:article|blog)|blog|article)\b")
+_ARTICLE_URL = re.compile(
+    r"[/.](?:blogs?|news|articles?|posts?|magazine|journal|guides?|stories|wiki|20\d\d/\d\d)[/.]"
+)
+_SEARCH_URL = re.compile(r"/search\b|[?&](?:q|s|query|search|keywords?|page|sort\w*)=")
+_SORT_LABEL = re.compile(rf"{any_of('sort_by')}\W*(?::.*)?")
+_SORT_CONTROL = 'select[name*="sort" i], select[id*="sort" i], select[name^="order" i], a[href*="sort=" i], a[href*="orderby=" i]'
+_TEXTS_NEAR_HEADLINE = 60
+_PROSE = 2500
+
+
+class Signs:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._page = reading.page
+        self._tree = reading.page.tree
+        link = self._tree.css_first('link[rel="canonical" i]')
+        self.canonical_url = urls.normalise(
+            (link and self._page.absolute(link.attributes.get("href"))) or self._page.url
+        )
+        body = self._tree.body.attributes if self._tree.body else {}
+        self._body_names = " | ".join(
+            map(spaced, f"{body.get('class') or ''} {body.get('id') or ''}".split())
+        )
+        self._og_type = self._meta("og:type").lower()
+
+    def of_product(self) -> float:
+        url = self._page.url
+        return (
+            self._marked_up_product()
+            + 2 * (self._og_type.removeprefix("og:") in ("product", "product.item"))
+            + 1.5 * bool(self._meta("product:price:amount") or self._meta("og:price:amount"))
+            + (2.5 if addresses.names_product(url) else addresses.may_name_product(url))
+            + 3 * bool(_PRODUCT_BODY.search(self._body_names))
+            + 2 * (0 < self._own_buy_buttons() <= 4)
+            + 2 * (self._after_headline == "price")
+        )
+
+    def of_list(self) -> float:
+        priced = sum(item.price is not None for item in self._reading.listed.items)
+        url = self._page.url
+        return (
+            sum(priced >= size for size in (2, 6, 12))
+            + 2 * (priced > 0 and self._after_headline == "card")
+            + 1.5 * bool(priced and self._reading.next_url)
+            + 1.5 * self._can_be_sorted()
+            + 2 * bool(addresses.names_category(url) and not addresses.may_name_product(url))
+            + bool(_SEARCH_URL.search(url))
+            + 3 * bool(_LIST_BODY.search(self._body_names))
+            + 2
+            * (self._og_type == "product.group" or self._has_schema("collectionpage", "searchresultspage"))
+        )
+
+    def of_article(self) -> float:
+        prose = sum(length for node in self._tree.tags("p") if (length := len(node.text().strip())) > 150)
+        return (
+            2 * self._has_schema("article", "blogposting", "newsarticle", "techarticle", "recipe")
+            + (self._og_type == "article")
+            + 2.5 * bool(_ARTICLE_URL.search(self._page.url))
+            + 2 * bool(_ARTICLE_BODY.search(self._body_names))
+            + 2 * self._is_dated_article()
+            + sum(prose > _PROSE * times for times in (1, 3))
+        )
+
+    def shows_products(self) -> bool:
+        items = self._reading.listed.items
+        if len(items) == 1:
+            return items[0].price is not None and (self._after_headline == "card" or self.of_list() >= 1)
+        return bool(items)
+
+    def _meta(self, name: str) -> str:
+        node = self._tree.css_first(f'meta[property="{name}" i], meta[name="{name}" i]')
+        return (node and node.attributes.get("content")) or ""
+
+    def _has_schema(self, *kinds: str) -> bool:
+        return bool(read_schema(self._page).of_type(*kinds))
+
+    def _is_dated_article(self) -> bool:
+        dated = 'article time, article [rel="author"], article .byline, article .author'
+        return self._tree.css_first("article h1") is not None and self._tree.css_first(dated) is not None
+
+    def _marked_up_product(self) -> float:
+        """Markup about the page itself, as opposed to its cards."""
+        own_keys = {urls.product_key(urls.normalise(url)) for url in (self._page.url, self.canonical_url)}
+        headings = " ".join(node.text() for tag in ("title", "h1") for node in self._tree.tags(tag)[:3])
+        named = set(re.findall(r"\w+", headings.lower()))
+        carded = {card.item.title for card in self._reading.listed.cards}
+        items = [
+            product.item for product in read_schema(self._page).products if product.item.title not in carded
+        ]
+        weights = [0.0]
+        for item in items:
+            words = set(re.findall(r"\w+", (item.title or "").lower()))
+            is_named = len(words & named) > 0.7 * len(words)
+            is_here = urls.product_key(urls.normalise(item.url)) in own_keys if item.url else len(items) == 1
+            if is_named or is_here:
+                weights.append(2 + (is_named and is_here) + bool(item.price or item.sku))
+        return max(weights)
+
+    @cached_property
+    def _card_ids(self) -> set[int]:
+        return {node.mem_id for card in self._reading.listed.cards for node in card.nodes}
+
+    def _in_card(self, node: LexborNode | None) -> bool:
+        for _ in range(25):
+            if node is None or node.mem_id in self._card_ids:
+                break
+            node = node.parent
+        return node is not None and node.mem_id in self._card_ids
+
+    def _own_buy_buttons(self) -> int:
+        controls = self._tree.css(
+            'button, input[type="submit" i], input[type="button" i], a[class*="cart" i], a[class*="buy" i]'
+        )
+        labels = (
+            (node, " ".join((node.text().strip() or node.attributes.get("value") or "").split()))
+            for node in controls[:500]
+        )
+        return sum(is_buy_label(label[:60]) and not self._in_card(node) for node, label in labels)
+
+    def _can_be_sorted(self) -> bool:
+        if self._tree.css_first(_SORT_CONTROL):
+            return True
+        labels = self._tree.css('label, [class*="sort" i]')[:300]
+        return any(_SORT_LABEL.fullmatch(" ".join(node.text()[:100].lower().split())) for node in labels)
+
+    @cached_property
+    def _after_headline(self) -> str | None:
+        """What comes first after the page's heading: a `price` of its own, or a `card`."""
+        headlines = [
+            node for node in self._tree.tags("h1") if node.text().strip() and not node.css_first("a, img")
+        ]
+        start = next(iter(headlines), None) or self._tree.css_first("main") or self._tree.body
+        for seen, (node, text) in enumerate(islice(_texts_from(start), 10 * _TEXTS_NEAR_HEADLINE)):
+            if self._in_card(node):
+                return "card"
+            roles = own_roles(node.tag or "", node.attributes)
+            if seen < _TEXTS_NEAR_HEADLINE and looks_like_price(text, roles) and not _is_filter(node):
+                return "price"
+        return None
+
+
+def _texts_from(start: LexborNode | None) -> Iterator[tuple[LexborNode, str]]:
+    """Each text from `start` to the end of the page, with the element that holds it."""
+    while start is not None:
+        for node in start.traverse(include_text=True) if start.is_element_node else [start]:
+            holder = node.parent
+            if node.is_text_node and holder is not None and holder.tag not in ("script", "style", "option"):
+                if text := " ".join((node.text_content or "").split()):
+                    yield holder, text
+        while start is not None and start.next is None:
+            start = start.parent
+        start = start and start.next
+
+
+def _is_filter(node: LexborNode | None) -> bool:
+    for _ in range(6):
+        if node is None:
+            break
+        if node.tag in ("a", "aside", "nav") or re.search(
+            "filter|facet|refine", node.attributes.get("class") or "", re.IGNORECASE
+        ):
+            return True
+        node = node.parent
+    return False
