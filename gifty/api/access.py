@@ -4,7 +4,6 @@ from django.contrib.auth.models import AnonymousUser
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from gifty.api.tokens import token_for
 from gifty.models import Right, Token
@@ -22,7 +21,7 @@ class TokenAuthentication(BaseAuthentication):
 
 
 class HasRight(BasePermission):
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: object) -> bool:
         usual = Right.READ if request.method in SAFE_METHODS else Right.MANAGE
         right = getattr(view, "required_right", usual)
         if right not in _token(request).rights:
@@ -31,7 +30,7 @@ class HasRight(BasePermission):
 
 
 class AnyTokenOrAdminLogin(BasePermission):
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: object) -> bool:
         return request.user.is_staff or bool(_token(request))
 
 

@@ -1,18 +1,19 @@
 """Turns whatever a view raises into `{"code", "detail"}`, plus `fields` where input was wrong."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import redis
 from django import db
 from django.core import exceptions as django_errors
 from django.http import Http404
-from rest_framework import exceptions, serializers
+from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import set_rollback
 
 from sources.api.errors import ApiError, InvalidInput
+from sources.runs import RunConflict
 
 logger = logging.getLogger(__name__)
 
@@ -27,10 +28,11 @@ def _api_error(error: Exception) -> ApiError:
         case ApiError():
             return error
         case exceptions.ValidationError() | django_errors.ValidationError():
-            fields = serializers.as_serializer_error(error)
-            return InvalidInput({name: list(_messages(problems)) for name, problems in fields.items()})
+            return InvalidInput.of(error)
         case exceptions.APIException():
             return ApiError(error.status_code, error.default_code, str(error.detail))
+        case RunConflict():
+            return ApiError(409, "conflict", str(error))
         case Http404() | django_errors.ObjectDoesNotExist():
             return ApiError(404, "not_found", "There is no such record.")
         case django_errors.SuspiciousOperation() | django_errors.BadRequest():
@@ -45,15 +47,3 @@ def _api_error(error: Exception) -> ApiError:
             return ApiError(503, "redis_unavailable", "Redis does not answer.", retry_after=5)
     logger.error("An API request failed", exc_info=error)
     return ApiError(500, "server_error", "Gifty failed. The web process's log has the cause.")
-
-
-def _messages(problems: object) -> Iterator[str]:
-    """DRF nests the errors of lists and objects; callers get one flat list a field."""
-    if isinstance(problems, Mapping):
-        for place, inner in problems.items():
-            yield from (f"[{place}] {message}" for message in _messages(inner))
-    elif isinstance(problems, list):
-        for inner in problems:
-            yield from _messages(inner)
-    else:
-        yield str(problems)

@@ -1,8 +1,26 @@
-from django.urls import re_path
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
 
+from gifty.api.schema import DocsView, SchemaView
 from gifty.api.unknown_routes import unknown_route
+from ingestion.api.changes import ChangeViewSet
+from ingestion.api.products import HistoryView, ProductViewSet
+from ingestion.api.runs import ConfirmableRunViewSet
+from sources.api.providers import ProviderViewSet
+from sources.api.sources import SourceViewSet
+
+router = SimpleRouter()
+router.register("providers", ProviderViewSet, "provider")
+router.register("sources", SourceViewSet, "source")
+router.register("runs", ConfirmableRunViewSet, "run")
+router.register("products", ProductViewSet, "product")
+router.register("changes", ChangeViewSet, "change")
 
 urlpatterns = [
+    path("api/v1/", include(router.urls)),
+    path("api/v1/products/<int:id>/history/", HistoryView.as_view(), name="product-history"),
+    path("api/v1/schema/", SchemaView.as_view(), name="api-schema"),
+    path("api/v1/docs/", DocsView.as_view(), name="api-docs"),
     # Matches all that is left, so it stays last.
     re_path(r"^(?:api|internal)(?:/|\Z)", unknown_route),
 ]

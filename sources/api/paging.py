@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core import signing
-from django.db.models import F, Field, Func, QuerySet, Value
+from django.db.models import F, Field, Func, OrderBy, QuerySet, Value
 from django.db.models.lookups import GreaterThan, LessThan
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
@@ -14,6 +14,8 @@ from sources.api.errors import InvalidInput
 
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 1000
+_SIZES = {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_SIZE, "default": DEFAULT_PAGE_SIZE}
+_CURSOR = {"name": "cursor", "in": "query", "schema": {"type": "string"}, "description": "From `next`."}
 
 # The sort field's value, as text, and the id of the last row that was handed out.
 Position = tuple[str | None, int]
@@ -26,9 +28,9 @@ class KeysetPagination(BasePagination):
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         size = page_size(request)
-        ordering = str(next(iter(queryset.query.order_by), "id")).replace("pk", "id")
+        ordering = _ordering(queryset)
         signer = signing.Signer(salt=f"{queryset.model._meta.label} {ordering}")
-        rows = rows_after(queryset, ordering, _position(request, signer), size + 1)
+        rows = _rows_after(queryset, ordering, _position(request, signer), size + 1)
         if len(rows) > size:
             last = rows[size - 1]
             value = getattr(last, ordering.lstrip("-"))
@@ -48,11 +50,7 @@ class KeysetPagination(BasePagination):
         }
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
-        size = {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_SIZE, "default": DEFAULT_PAGE_SIZE}
-        return [
-            {"name": "page_size", "in": "query", "schema": size},
-            {"name": "cursor", "in": "query", "schema": {"type": "string"}, "description": "From `next`."},
-        ]
+        return [{"name": "page_size", "in": "query", "schema": _SIZES}, _CURSOR]
 
 
 def page_size(request: Request) -> int:
@@ -65,7 +63,7 @@ def page_size(request: Request) -> int:
     return min(size, MAX_PAGE_SIZE)
 
 
-def rows_after(queryset: QuerySet[Any], ordering: str, position: Position | None, limit: int) -> list[Any]:
+def _rows_after(queryset: QuerySet[Any], ordering: str, position: Position | None, limit: int) -> list[Any]:
     """Up to `limit` rows that follow `position`. Each query here can walk an index on (field, id)."""
     name = ordering.lstrip("-")
     by_id, beyond = ("-id", LessThan) if ordering.startswith("-") else ("id", GreaterThan)
@@ -82,6 +80,13 @@ def rows_after(queryset: QuerySet[Any], ordering: str, position: Position | None
         valued = valued.filter(beyond(_row(F(name), F("id")), _row(value, Value(last_id))))
     rows = list(valued[:limit])
     return rows + list(unvalued[: limit - len(rows)])
+
+
+def _ordering(queryset: QuerySet[Any]) -> str:
+    first: Any = next(iter(queryset.query.order_by), "id")
+    if isinstance(first, OrderBy):
+        first = f"{'-' if first.descending else ''}{first.expression.name}"
+    return {"pk": "id", "-pk": "-id"}.get(first, first)
 
 
 def _row(*parts: Any) -> Func:

@@ -1,0 +1,28 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from sources.importing import import_sources
+
+
+class Command(BaseCommand):
+    help = "Add sources from a list of addresses, a CSV file or YAML. Safe to repeat."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="the file, or - for standard input")
+        parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+
+    def handle(self, *args: Any, file: str, dry_run: bool, **options: Any) -> None:
+        try:
+            data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        report = import_sources(data, dry_run=dry_run)
+        for line, message in sorted(report.notes + report.errors):
+            self.stderr.write(f"line {line}: {message}", str)
+        counts = f"{report.created} new, {report.existing} already there, {len(report.errors)} bad."
+        self.stdout.write(f"Dry run, nothing stored: {counts}" if dry_run else f"Sources: {counts}")
+        if report.errors:
+            raise CommandError("Correct the lines above and import the file again.")

@@ -1,0 +1,50 @@
+from decimal import Decimal
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from ingestion.api.changes import ChangeSerializer
+from ingestion.export.rows import FIELDS
+from ingestion.models import Product
+
+
+@extend_schema_field({"type": "string", "format": "decimal"})
+class Money(serializers.Field):
+    """A decimal string with the digits that the shop gave."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(read_only=True, allow_null=True, **options)
+
+    def to_representation(self, value: Decimal) -> str:
+        return f"{value:f}"
+
+
+class ProductSerializer(serializers.ModelSerializer):
+    provider = serializers.CharField(read_only=True, help_text="The provider's key.")
+    price = Money()
+    old_price = Money()
+    specs = serializers.DictField(child=serializers.CharField(), read_only=True)
+    reviews = serializers.ListField(child=serializers.DictField(), read_only=True)
+    variants = serializers.ListField(child=serializers.DictField(), read_only=True)
+    base_price = Money(help_text="The price in the base currency; null without a rate.")
+    base_currency = serializers.CharField(read_only=True, allow_null=True)
+    rate_date = serializers.DateField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = Product
+        fields = read_only_fields = FIELDS
+
+    def to_representation(self, product: Product) -> dict[str, Any]:
+        return {
+            name: None if value == "" else value for name, value in super().to_representation(product).items()
+        }
+
+
+class HistorySerializer(serializers.Serializer):
+    lowest = Money()
+    highest = Money()
+    current = Money()
+    currency = serializers.CharField(read_only=True, allow_null=True)
+    next = serializers.URLField(read_only=True, allow_null=True)
+    results = ChangeSerializer(many=True, read_only=True)

@@ -1,0 +1,48 @@
+"""JSON Lines and CSV."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from ingestion.export.rows import FIELDS, Batch, json_cell
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+# Legal inside a JSON string, but many readers take them for the end of a line.
+_LINE_SEPARATORS = {separator.encode(): b"\\u%04x" % ord(separator) for separator in "\x85\u2028\u2029"}
+
+
+def as_json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
+    encoder = msgspec.json.Encoder()
+    for batch in batches:
+        lines = encoder.encode_lines([dict(zip(FIELDS, row, strict=True)) for row in batch])
+        for separator, escape in _LINE_SEPARATORS.items():
+            lines = lines.replace(separator, escape)
+        yield lines
+
+
+def as_csv(batches: Iterable[Batch]) -> Iterator[bytes]:
+    # Without the mark, Excel reads the file in the system's legacy encoding.
+    yield codecs.BOM_UTF8 + _csv_lines([FIELDS])
+    for batch in batches:
+        yield _csv_lines([_csv_cell(value) for value in row] for row in batch)
+
+
+def _csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip().startswith(_FORMULA_STARTS) else value
+    if isinstance(value, (list, dict)):
+        return json_cell(value)
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return value

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.db import transaction
+from rest_framework import serializers
+
+from sources import control
+from sources.api.serializers import Strict, TextOrNull, save_changes
+from sources.models import ParsingSource
+from sources.registry import add_source
+
+_STATUS_CHANGES = {ParsingSource.Status.ACTIVE: control.resume, ParsingSource.Status.PAUSED: control.pause}
+
+
+class SourceSerializer(Strict, serializers.ModelSerializer):
+    site_key = serializers.CharField(
+        required=False, allow_blank=True, max_length=260, help_text="The provider's key. Empty: by the host."
+    )
+    provider = serializers.CharField(
+        required=False, allow_blank=True, max_length=260, help_text="Another name for `site_key`."
+    )
+    success_rate = serializers.FloatField(read_only=True, allow_null=True)
+    last_state = TextOrNull()
+    last_reason = TextOrNull()
+    last_error = TextOrNull()
+
+    class Meta:
+        model = ParsingSource
+        exclude = ["url_key", "stretch", "activated_at"]
+        extra_kwargs = {
+            "url": {"required": False, "help_text": "Required, unless a store's `query` is given."}
+        }
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        keys = {attrs.pop("site_key", ""), attrs.pop("provider", "")} - {""}
+        if self.instance and keys - {self.instance.site_key}:
+            problem = "A source cannot move to another provider, which would split its products. Add it anew."
+            raise serializers.ValidationError({"site_key": problem})
+        if len(keys) > 1:
+            raise serializers.ValidationError({"provider": "It differs from site_key. Give one of them."})
+        return {**attrs, "site_key": keys.pop()} if keys and not self.instance else attrs
+
+    def add(self, data: Any) -> tuple[ParsingSource, bool]:
+        """The source that `data` describes, and whether it is new. Raises ValidationError."""
+        return add_source(**self.run_validation(data))
+
+    @transaction.atomic
+    def update(self, source: ParsingSource, validated_data: dict[str, Any]) -> ParsingSource:
+        status = validated_data.get("status")
+        if status != source.status and status in _STATUS_CHANGES:
+            _STATUS_CHANGES[status](ParsingSource.objects.filter(pk=source.pk))
+            source.refresh_from_db()
+        save_changes(source, validated_data, derived=["url_key", "strategy"])
+        return source

@@ -1,0 +1,64 @@
+import django_filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from sources import control
+from sources.api.filters import by_provider, by_source, one_of
+from sources.api.runs import RunSerializer
+from sources.api.source_serializer import SourceSerializer
+from sources.models import ParsingSource
+from sources.runs import start_run
+
+
+class SourceFilter(django_filters.FilterSet):
+    provider = by_provider()
+    site_key = by_provider(field_name="provider")
+    parent = by_source("The id of the source that discovered them.")
+    status = one_of(ParsingSource.Status.values)
+    type = one_of(ParsingSource.Type.values)
+    job_id = django_filters.CharFilter(label="Your own name for the source.")
+
+    class Meta:
+        model = ParsingSource
+        fields: list[str] = []
+
+
+class SourceViewSet(viewsets.ModelViewSet):
+    """Addresses to keep fresh."""
+
+    queryset = ParsingSource.objects.select_related("provider").order_by("id")
+    serializer_class = SourceSerializer
+    filterset_class = SourceFilter
+
+    @extend_schema(responses={200: SourceSerializer, 201: SourceSerializer})
+    def create(self, request: Request) -> Response:
+        """`url` suffices, and the source is due at once. An address that is already a source answers 200."""
+        serializer = SourceSerializer()
+        source, created = serializer.add(request.data)
+        return Response(SourceSerializer(source).data, 201 if created else 200)
+
+    def perform_destroy(self, source: ParsingSource) -> None:
+        control.delete(ParsingSource.objects.filter(pk=source.pk))
+
+    @extend_schema(request=None, responses={202: RunSerializer})
+    @action(["post"], detail=True)
+    def run(self, request: Request, pk: str) -> Response:
+        """Queues a run, or answers with the unfinished one."""
+        return Response(RunSerializer(start_run(self.get_object())).data, 202)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def pause(self, request: Request, pk: str) -> Response:
+        """Stops crawling the source. Its products stay."""
+        control.pause(ParsingSource.objects.filter(pk=self.get_object().pk))
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def resume(self, request: Request, pk: str) -> Response:
+        """Makes a paused, backlog or broken source active."""
+        control.resume(ParsingSource.objects.filter(pk=self.get_object().pk))
+        return self.retrieve(request)

@@ -1,0 +1,65 @@
+"""Column names and values as people type them, turned into a source's fields."""
+
+import re
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from sources.models import ParsingSource, Provider
+
+_SYNONYMS = {
+    "url": "urls address addresses link links website sourceurl shopurl ссылка ссылки адрес",
+    "provider": "sitekey providerkey",
+    "job_id": "job",
+    "query": "search searchquery keywords запрос",
+    "refresh_interval": "interval intervalhours refreshintervalhours",
+}
+_CHOICES = ("type", "strategy", "status")
+_NUMBERS = ("priority", "refresh_interval", "min_interval", "max_interval", "max_page_age", "page_budget")
+_LISTS = ("include_patterns", "exclude_patterns")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", name.lower())
+
+
+_FIELDS = {
+    _letters(field.name): field.name
+    for field in ParsingSource._meta.concrete_fields
+    if field.editable and not field.primary_key
+} | {synonym: name for name, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
+
+
+def field_named(name: str) -> str | None:
+    """The field that a column or a key means, whatever its case, spaces and hyphens."""
+    return _FIELDS.get(_letters(name[:100]))
+
+
+def source_fields(values: dict[str, Any]) -> dict[str, Any]:
+    """Empty values are left out, so they get their defaults."""
+    typed = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
+    return {
+        name: _read(name, value) if isinstance(value, str) else value
+        for name, value in typed.items()
+        if value
+    }
+
+
+def _read(name: str, text: str) -> str | list[str]:
+    if re.search("[\x00\ufffd\ud800-\udfff]", text):
+        raise ValidationError({name: "It holds a damaged character. Retype it, and save the file as UTF-8."})
+    if name in _CHOICES:
+        return text.lower()
+    if name in _NUMBERS:
+        return _number(name, text)
+    if name in _LISTS:
+        return [text]
+    if name == "provider" and text != text.lower() and not Provider.objects.filter(key=text).exists():
+        return text.lower()
+    return text
+
+
+def _number(name: str, text: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValidationError({name: f"{text} may mean thousands or a fraction. Write it like 1500 or 1.5."})
+    return re.sub(r"[\s']", "", text).replace(",", ".")
