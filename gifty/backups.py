@@ -34,12 +34,15 @@ class Database:
             self._address = connection.info.dsn
             self._environment = {**os.environ, "PGPASSWORD": connection.info.password}
 
-    def save(self, output: IO[bytes]) -> None:
+    def save(self, archive: Path | None) -> None:
+        """With no file, to standard output."""
         with preflight.connect() as connection:
             if LANDMARK_TABLE not in _tables(connection):
                 raise StackError("There is nothing to back up: Gifty has not used this database yet.")
         command = [self._folder / "pg_dump", "--format=custom", "--dbname", self._address]
-        dump = subprocess.run(command, env=self._environment, stdout=output, stderr=subprocess.PIPE)
+        if archive:
+            command.append(f"--file={archive}")
+        dump = subprocess.run(command, env=self._environment, stderr=subprocess.PIPE)
         if dump.returncode:
             raise StackError(f"The backup failed: {dump.stderr.decode(errors='replace')}")
 

@@ -25,7 +25,10 @@ from gifty.local.stack import RunningStack, claim_home, named_servers, own_serve
 
 ROLES = ("web", "worker", "beat", "flower", "shops")
 # What other commands of this home take over from the stack.
-SHARED_SETTINGS = (*SERVER_SETTINGS, "GIFTY_SECRET_KEY", "GIFTY_ALLOW_ENDPOINTS", "GIFTY_FLOWER_URL")
+SHARED_SETTINGS = (
+    *SERVER_SETTINGS,
+    *("GIFTY_SECRET_KEY", "GIFTY_ALLOW_NETWORKS", "GIFTY_ALLOW_ENDPOINTS", "GIFTY_FLOWER_URL"),
+)
 
 
 def main(argv: list[str]) -> int:
@@ -94,10 +97,7 @@ class Up:
             from gifty.demo.seed import seed  # needs the models
 
             seed(self.folder)
-        admin_opens = login.ensure_admin()
-        connection.close()
-        connection.close_pool()  # type: ignore[attr-defined]
-        return admin_opens
+        return login.ensure_admin()
 
     def _roles(self) -> list[Role]:
         role = partial(Role, self.folder)
@@ -119,7 +119,10 @@ class Up:
         ]
         if self.demo:
             probes.append(("shops", partial(readiness.serves, LOOPBACK, LINEUP[0].port(self.folder), "/")))
+        beating = [role for role in roles if role.name in ("worker", "beat")]
+        probes += [(role.name, partial(readiness.has_heartbeat, role)) for role in beating]
         readiness.wait_until_ready(roles, probes)
+        connection.close_pool()  # type: ignore[attr-defined]
 
     def _publish(self) -> None:
         shared = {name: os.environ[name] for name in SHARED_SETTINGS if name in os.environ}

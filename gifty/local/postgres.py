@@ -36,7 +36,6 @@ class Postgres(Server):
         self.durable = durable
         self.root = folder / "postgresql"
         self.data = self.root / "data"
-        self._programs_file = folder / "run" / "postgresql.programs"
 
     @property
     def url(self) -> str:
@@ -46,9 +45,9 @@ class Postgres(Server):
         return f"postgresql://gifty:{self.password}@{LOOPBACK}:{self.port}/{database}"
 
     def launch(self) -> None:
-        if not self.data.exists():
-            self._create_cluster(programs.postgres_folder())
         program = self.programs_folder() / "postgres"
+        if not self.data.exists():
+            self._create_cluster(program.parent)
         self._require_same_version(program)
         self._forget_dead_postmaster()
         options = {**OPTIONS, "port": self.port, "fsync": "on" if self.durable else "off"}
@@ -71,14 +70,10 @@ class Postgres(Server):
         return True
 
     def programs_folder(self) -> Path:
-        """Keep to the programs that made the data, for as long as they are installed."""
-        if chosen := programs.chosen_postgres_folder():
-            return chosen
-        with suppress(FileNotFoundError):
-            maker = Path(self._programs_file.read_text())
-            if os.access(maker / "postgres", os.X_OK):
-                return maker
-        return programs.postgres_folder()
+        if not self.data.exists():
+            self._program_file.unlink(missing_ok=True)
+        chosen = programs.chosen_postgres_folder()
+        return chosen or self.kept_program(lambda: programs.postgres_folder() / "postgres").parent
 
     def _create_cluster(self, folder: Path) -> None:
         # Built aside, so that an interrupted first start leaves no half-made cluster.
@@ -96,7 +91,6 @@ class Postgres(Server):
         (self.root / "password").unlink()
         if made.returncode:
             raise StackError(f"Cannot create a database in {self.root}: {' '.join(made.stderr.split())}")
-        write_private(self._programs_file, str(folder))
         draft.rename(self.data)
 
     def _require_same_version(self, program: Path) -> None:

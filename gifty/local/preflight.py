@@ -8,7 +8,6 @@ import redis
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
-from django.core.management.base import SystemCheckError
 from django.db import InterfaceError, OperationalError, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError as BrokerError
@@ -29,11 +28,6 @@ def plain_errors(*, verbose: bool = False) -> Iterator[None]:
         return
     try:
         yield
-    except SystemCheckError as report:
-        problems = [
-            line.removeprefix("?: ") for line in str(report).splitlines() if line.startswith(("?", "\t"))
-        ]
-        raise StackError(" ".join(problems) or str(report)) from report
     except CommandError as error:
         raise StackError(str(error), error.returncode) from error
     except ImproperlyConfigured as error:

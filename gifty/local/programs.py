@@ -27,7 +27,7 @@ INSTALLED_POSTGRES = [
 
 def postgres_folder() -> Path:
     """The folder that holds `postgres` and `initdb`."""
-    if folder := chosen_postgres_folder() or downloaded_folder():
+    if folder := downloaded_folder():
         return folder
     if folder := _newest(_installed_folders("initdb"), "postgres", at_least=OLDEST_POSTGRES):
         return folder

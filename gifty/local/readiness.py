@@ -3,7 +3,9 @@
 import http.client
 import time
 from collections.abc import Callable, Iterable, Sequence
+from socket import gethostname
 
+from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
@@ -28,14 +30,14 @@ def wait_until_ready(roles: Sequence[Role], probes: Iterable[tuple[str, Callable
 
 
 def serves(host: str, port: int, path: str) -> bool:
-    connection = http.client.HTTPConnection(host, port, timeout=10)
+    client = http.client.HTTPConnection(host, port, timeout=10)
     try:
-        connection.request("GET", path, headers={"Host": "localhost"})
-        return connection.getresponse().status == http.HTTPStatus.OK
+        client.request("GET", path, headers={"Host": "localhost"})
+        return client.getresponse().status == http.HTTPStatus.OK
     except (OSError, http.client.HTTPException):
         return False
     finally:
-        connection.close()
+        client.close()
 
 
 def worker_answers() -> bool:
@@ -45,3 +47,15 @@ def worker_answers() -> bool:
         return bool(app.control.ping(timeout=0.5, limit=1))
     except (BrokerError, RedisError):
         return False
+
+
+def has_heartbeat(role: Role) -> bool:
+    """From this very process: a row of one that was killed looks alive for a while."""
+    from crawling.models import Process  # needs Django set up
+
+    try:
+        return Process.objects.alive().filter(name__endswith=f"-{role.daemon.pid}@{gethostname()}").exists()
+    except OperationalError:
+        return False
+    finally:
+        connection.close()

@@ -22,7 +22,7 @@ class Redis(Server):
         # In a file, since other users can read a command line.
         config = self.folder / "run" / "redis.conf"
         write_private(config, f'bind {LOOPBACK}\nport {self.port}\nrequirepass {self.password}\nsave ""\n')
-        self.daemon.start([redis_program(), config], cwd=config.parent)
+        self.daemon.start([self.kept_program(redis_program), config], cwd=config.parent)
 
     def answers(self) -> bool:
         try:

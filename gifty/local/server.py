@@ -1,13 +1,16 @@
 """What the private PostgreSQL and Redis have in common: a loopback port and a generated password."""
 
+import os
 import signal
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from gifty.local import StackError, ports
 from gifty.local.daemon import Daemon
-from gifty.local.home import remembered_secret
+from gifty.local.home import remembered_secret, write_private
 
 START_SECONDS = 120
 STOP_SECONDS = 30
@@ -23,6 +26,7 @@ class Server(ABC):
         self.folder = folder
         self.daemon = Daemon(folder, key)
         self._port_file = folder / "run" / f"{key}.port"
+        self._program_file = folder / "run" / f"{key}.program"
         self._password_file = folder / "secrets" / f"{key}-password"
 
     @property
@@ -42,6 +46,15 @@ class Server(ABC):
 
     @abstractmethod
     def answers(self) -> bool: ...
+
+    def kept_program(self, find: Callable[[], Path]) -> Path:
+        """The same one while it stays installed: data needs its version, and finding may download."""
+        with suppress(FileNotFoundError):
+            if os.access(program := self._program_file.read_text(), os.X_OK):
+                return Path(program)
+        found = find()
+        write_private(self._program_file, str(found))
+        return found
 
     def start(self, *, keep_port: bool = False) -> None:
         """Return once it answers, starting it unless it runs already."""

@@ -1,5 +1,4 @@
 import os
-import sys
 import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
@@ -21,7 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *, file: str | None, force: bool, **_: Any) -> None:
         if file == "-":
-            Database().save(sys.stdout.buffer)
+            Database().save(None)
             return
         path = Path(file or f"gifty-{timezone.localtime():%Y%m%d-%H%M%S}.dump").expanduser()
         if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
@@ -39,7 +38,5 @@ def _save_whole(path: Path) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder, path.name)
         draft.touch(mode=0o600)
-        with draft.open("wb") as output:
-            Database().save(output)
-            os.fsync(output.fileno())
+        Database().save(draft)
         draft.replace(path)

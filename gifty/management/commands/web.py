@@ -12,6 +12,12 @@ from gifty.local import ports
 
 # Beyond the threads that waiting scrape calls may take, so that those never starve the admin.
 SPARE_THREADS = 16
+# Its lines go through Gifty's formatter, without one for every request.
+GUNICORN_LOGGERS = {
+    "gunicorn.error": {"level": "INFO", "handlers": [], "propagate": True},
+    "gunicorn.access": {"level": "WARNING"},
+    "gunicorn.http": {"level": "ERROR"},
+}
 
 
 class Command(BaseCommand):
@@ -36,6 +42,7 @@ class Command(BaseCommand):
             graceful_timeout=5,
             limit_request_line=8190,
             control_socket_disable=True,
+            logconfig_dict={**settings.LOGGING, "loggers": GUNICORN_LOGGERS},
         ).run()
 
 

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from gifty.celery_app import run_worker
+from gifty.commands import options
+
+
+class Command(BaseCommand):
+    help = "Crawl what is queued. Run as many workers as you need, on any machines."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--threads", type=options.count, default=100, help="crawls at once (default: %(default)s)"
+        )
+        parser.add_argument("--providers", default="", metavar="A,B", help="serve only these provider keys")
+
+    def handle(self, *, threads: int, providers: str, **_: Any) -> None:
+        run_worker(threads=threads, providers=providers.replace(",", " ").split())
