@@ -65,7 +65,7 @@ class Signs:
         url = self._page.url
         return (
             sum(priced >= size for size in (2, 6, 12))
-            + 2 * (priced > 0 and self._after_headline == "card")
+            + min(priced, 2) * (self._after_headline == "card")
             + 1.5 * bool(priced and self._reading.next_url)
             + 1.5 * self._can_be_sorted()
             + 2 * bool(addresses.names_category(url) and not addresses.may_name_product(url))

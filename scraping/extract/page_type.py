@@ -10,6 +10,7 @@ from scraping.extract.soft_404 import says_not_found
 
 # One strong sign or two weak ones.
 _ENOUGH = 3
+_SOME = 2
 _FULL_PAGE = 8
 
 
@@ -25,13 +26,17 @@ def page_type(reading: Reading) -> PageType:
         return "product"
     if article >= _ENOUGH and article >= listing:
         return "other"
-    if signs.shows_products():
+    if signs.shows_products() and (listing > product or product < _SOME):
         return "list"
+    if product >= _SOME and product >= listing and product > article and reading.product:
+        return "product"
     if len(subcategory_links(page)) >= 2 or is_directory(page):
         return "hub"
-    if listing >= 2:
-        return "list"
-    return "product" if product >= 2 and product > article else "other"
+    return (
+        "list"
+        if listing >= _SOME or signs.shows_products() or (reading.next_url and not article)
+        else "other"
+    )
 
 
 def _home_type(reading: Reading, signs: Signs) -> PageType:

@@ -15,11 +15,12 @@ from scraping.extract.page import Page
 from scraping.extract.page_type import page_type
 from scraping.extract.reading import Reading
 from scraping.extract.recipe import BadRecipe, validate_recipe
-from scraping.extract.recipe_reader import apply_recipe
+from scraping.extract.recipe_reader import apply_recipe, type_by_recipe
 from scraping.extract.result import Extraction, PageType
 from scraping.extract.selectors import derive_selectors
 from scraping.extract.shell import is_empty_shell
 from scraping.extract.sitemaps import read_sitemap
+from scraping.extract.soft_404 import says_not_found
 from scraping.response import Response
 
 logger = logging.getLogger(__name__)
@@ -46,15 +47,15 @@ def extract(
         return Extraction(error=f"There is no page type {type!r}. Use one of: {', '.join(_TYPES)}.")
     page = Page(response)
     try:
-        if early := _read_document(response, type) or _refusal(page, type):
+        if early := _read_document(response) or _refusal(page, type):
             return early
         reading = Reading(page, selectors)
-        result = _read_html(reading, type, store, recipe)
+        result = _read_html(reading, type, store, recipe or {})
         if derive and result.type == "list" and result.origins.get("title") == "grid":
             result.selectors = derive_selectors(page, reading.listed)
         if site_links:
             result.site_links = _site_links(page)
-    except (BadRecipe, Malformed, TooDeep) as error:
+    except (BadRecipe, TooDeep) as error:
         return Extraction(error=str(error))
     except Exception as error:
         # One strange page must not end a crawl or a batch.
@@ -63,12 +64,20 @@ def extract(
     return result
 
 
-def _read_document(response: Response, type: str) -> Extraction | None:
+def _read_document(response: Response) -> Extraction | None:
     """Feeds come first, since Google Merchant's is also valid RSS."""
-    if feed := read_feed(response):
-        return Extraction(type="feed", products=list(feed.items), next_url=feed.next_url)
-    links = read_sitemap(response)
-    return None if links is None else Extraction(type="sitemap", links=list(links))
+    result = Extraction(type="feed")
+    try:
+        if feed := read_feed(response):
+            result.products, result.next_url = list(feed.items), feed.next_url
+            return result
+        result.type = "sitemap"
+        if (links := read_sitemap(response)) is None:
+            return None
+        result.links = list(links)
+    except Malformed as error:
+        result.error = str(error)
+    return result
 
 
 def _refusal(page: Page, type: str) -> Extraction | None:
@@ -79,30 +88,43 @@ def _refusal(page: Page, type: str) -> Extraction | None:
     return None
 
 
-def _read_html(
-    reading: Reading, type: str, store: str | None, recipe: Mapping[str, str] | None
-) -> Extraction:
+def _read_html(reading: Reading, type: str, key: str | None, recipe: Mapping[str, str]) -> Extraction:
     page = reading.page
+    validate_recipe(recipe)
+    store = stores.find_store(key, page.url)
     result = _by_adapter(page, type, store)
     if result is None:
-        result = _automatically(reading, page_type(reading) if type == "auto" else cast(PageType, type))
+        found = type if type != "auto" else type_by_recipe(page, recipe, page_type(reading))
+        result = _automatically(reading, cast(PageType, found))
+        _identify(result, store)
     if recipe:
-        validate_recipe(recipe)
         apply_recipe(page, recipe, result)
-    if result.type != "product" and (type == "auto" or type == "hub"):
+        _identify(result, store)
+    if type in ("auto", "hub") and result.type != "product":
         result.feed_url = platform_feed_url(page)
-    if not any(item.price for item in result.products):
-        result.needs_browser = is_empty_shell(page) and not (result.type == "list" and result.products)
+    result.needs_browser = _lacks_content(result, type) and not says_not_found(page) and is_empty_shell(page)
     return result
 
 
-def _by_adapter(page: Page, type: str, key: str | None) -> Extraction | None:
-    store = stores.find_store(key, page.url) if type != "hub" else None
+def _by_adapter(page: Page, type: str, store: "stores.Store | None") -> Extraction | None:
     result = store.read(page) if store else None
-    if result is None or not result.products or type not in ("auto", result.type):
+    if result is None or not (result.products or result.links) or type not in ("auto", result.type):
         return None
     result.origins = origins_of(result.products, "store adapter") | result.origins
     return result
+
+
+def _identify(result: Extraction, store: "stores.Store | None") -> None:
+    """Give products the ids that the shop's adapter would, so that all its pages agree."""
+    if store and result.origins.get("external_id") != "recipe":
+        for item in result.products:
+            item.external_id = store.product_id(item.url) or item.external_id
+
+
+def _lacks_content(result: Extraction, asked: str) -> bool:
+    if result.type == "product":
+        return not any(item.price or item.availability for item in result.products)
+    return not (result.products or (asked == "hub" and result.links))
 
 
 def _automatically(reading: Reading, type: PageType) -> Extraction:

@@ -24,7 +24,7 @@ class Reading:
 
     @cached_property
     def product(self) -> tuple[Item, dict[str, str]] | None:
-        return read_product(self.page)
+        return None if says_not_found(self.page) else read_product(self.page)
 
     @cached_property
     def next_url(self) -> str | None:

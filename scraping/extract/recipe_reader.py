@@ -4,24 +4,46 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from scraping import urls
+from scraping.extract import addresses
 from scraping.extract.grid.cards import read_cards
 from scraping.extract.merging import fill_gaps, origins_of
 from scraping.extract.page import Page
 from scraping.extract.pagination import onward_url
 from scraping.extract.recipe_values import addresses_in, as_node, read_fields, select
-from scraping.extract.result import Extraction, Link
+from scraping.extract.result import Extraction, Link, PageType
+from scraping.extract.soft_404 import says_not_found
 from scraping.item import Item
 
 if TYPE_CHECKING:
     from parsel import Selector
 
 
-def recipe_cards(page: Page, recipe: Mapping[str, str]) -> list["Selector"]:
+# With `item`, other selectors describe a card, and on a product page would match the wrong things.
+_DETAILS = ("description", "specs", "sku", "gtin", "category")
+
+
+def type_by_recipe(page: Page, recipe: Mapping[str, str], automatic: PageType) -> PageType:
+    """A recipe is written where automatic extraction fails, so what it matches also decides the type."""
+    if not recipe or says_not_found(page):
+        return automatic
+    if addresses.is_home(urls.normalise(page.url)) and automatic == "hub":
+        return automatic
+    if recipe.get("item"):
+        if _cards(page, recipe) and automatic != "product":
+            return "list"
+    elif automatic in ("other", "hub") and read_fields(page, page.selector, recipe).price:
+        return "product"
+    return "hub" if automatic == "other" and _links(page, recipe) else automatic
+
+
+def _cards(page: Page, recipe: Mapping[str, str]) -> list["Selector"]:
     return [card for card in select(page.selector, recipe.get("item")) if hasattr(card.root, "tag")]
 
 
 def apply_recipe(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
     """Overrule `result`, which a store adapter or automatic extraction gave."""
+    if says_not_found(page):
+        return
     if result.type == "list":
         _overrule_list(page, recipe, result)
         onward = (
@@ -31,19 +53,18 @@ def apply_recipe(page: Page, recipe: Mapping[str, str], result: Extraction) -> N
             result.next_url, result.origins["next"] = url, "recipe"
     elif result.type == "product":
         _overrule_product(page, recipe, result)
-    elif result.type == "hub" and (links := recipe_links(page, recipe)):
+    elif result.type == "hub" and (links := _links(page, recipe)):
         result.links, result.origins["links"] = links, "recipe"
 
 
-def recipe_links(page: Page, recipe: Mapping[str, str]) -> list[Link]:
+def _links(page: Page, recipe: Mapping[str, str]) -> list[Link]:
     found = addresses_in(page, select(page.selector, recipe.get("links")))
     return [Link(url, "list") for url in dict.fromkeys(found) if url != urls.normalise(page.url)]
 
 
 def _overrule_product(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
     if recipe.get("item"):
-        # Its selectors describe a card; here they would match the related products.
-        return
+        recipe = {name: selector for name, selector in recipe.items() if name in _DETAILS}
     item = read_fields(page, page.selector, recipe)
     if not (result.products or item.price or (item.title and item.availability)):
         return
@@ -58,7 +79,7 @@ def _overrule_list(page: Page, recipe: Mapping[str, str], result: Extraction) ->
     known = {urls.product_key(item.url): item for item in result.products}
     items: dict[int, Item] = {}
     origins: dict[str, str] = {}
-    for card in recipe_cards(page, recipe):
+    for card in _cards(page, recipe):
         item = read_fields(page, card, recipe)
         origins |= origins_of([item], "recipe")
         node = as_node(card)

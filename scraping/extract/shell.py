@@ -8,50 +8,75 @@ from scraping.extract.page import Page
 from scraping.extract.words import any_of
 
 _APP_ROOT = "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #react-root, app-root, [ng-view], [ui-view]"
-_MOUNT_POINT = (
-    f'{_APP_ROOT}, main, #main, #content, #grid, #list, #catalog, [id^="product"], .products, .product-grid'
+_GRID_SLOT = (
+    "main, div#main, div#content, #grid, #catalog, #catalogue, #products, #product, #product-list, #product-grid, "
+    '[class*="loading" i], [class*="spinner" i]'
 )
-_BUNDLE = re.compile(r"\b(?:app|main|bundle|chunk|index|shop|catalog\w*|products?)\b[^/]*\.m?js")
-_SCRIPT = 'script:not([type*="json" i])'
-_ASKS_FOR_SCRIPTS = re.compile(r"javascript", re.IGNORECASE)
 _SAYS_EMPTY = re.compile(any_of("nothing_found"))
-_LOADING = re.compile(rf"\W*(?:{any_of('loading')}[\w ]{{0,20}})?\W*")
-# Scripts that build the page, as opposed to counting its visitors.
-_BUILDS_PAGE = re.compile(
-    r"innerHTML|appendChild|\.append\(|insertAdjacent|document\.write|fetch\(|XMLHttpRequest|\.render\("
+_LOADING = re.compile(rf"\W*{any_of('loading')}[\w ]{{0,20}}\W*")
+_BUNDLE = re.compile(r"\b(?:app|main|bundle|chunk|index|shop|catalog\w*|products?)\b[^/]{0,80}\.m?js")
+_WRITES_HTML = re.compile(
+    r"innerHTML|insertAdjacentHTML|\.(?:appendChild|append|replaceChildren|html|render)\("
+)
+_LOOKS_UP = re.compile(
+    r"""(?:getElementById\(\s*['"]|(?:querySelector|\$)\(\s*['"][#.])([A-Za-z][\w-]*)['"]"""
+)
+_NO_GRID = re.compile(
+    r"cart|basket|count|year|cookie|consent|chat|modal|search|error|message|toast|banner", re.IGNORECASE
 )
 _LITTLE_TEXT = 200
 
 
 def is_empty_shell(page: Page) -> bool:
     """Ask only about a page on which nothing was found."""
-    scripts = page.tree.css(_SCRIPT)
+    scripts = page.tree.css('script:not([type*="json" i])')
     if not scripts or page.tree.body is None:
         return False
     text = _visible_text(page.tree.body)
     if _SAYS_EMPTY.search(text):
         return False
-    if _LOADING.fullmatch(text):
+    if (
+        not text
+        or _LOADING.fullmatch(text)
+        or any(_is_waiting(node) for node in page.tree.css(_APP_ROOT)[:5])
+    ):
         return True
-    waiting = [node for node in page.tree.css(_MOUNT_POINT)[:20] if _LOADING.fullmatch(_visible_text(node))]
-    if any(node.css_matches(_APP_ROOT) or _visible_text(node) for node in waiting):
+    if len(text) < _LITTLE_TEXT and any(
+        "javascript" in node.text().lower() for node in page.tree.tags("noscript")
+    ):
         return True
+    return _has_placeholders(page, scripts) or any(
+        _fills_a_gap(page, script.text()) for script in scripts[:40]
+    )
+
+
+def _has_placeholders(page: Page, scripts: list[LexborNode]) -> bool:
     if len(page.tree.css('[class*="skeleton" i]')) >= 3:
         return True
-    if not waiting and len(text) > _LITTLE_TEXT:
-        return False
-    warned = any(_ASKS_FOR_SCRIPTS.search(node.text()) for node in page.tree.css("noscript"))
-    return (warned and len(text) <= _LITTLE_TEXT) or any(_fills(script, waiting) for script in scripts)
-
-
-def _fills(script: LexborNode, waiting: list[LexborNode]) -> bool:
-    if source := script.attributes.get("src"):
-        return bool(waiting) and _BUNDLE.search(source) is not None and any(node.id for node in waiting)
-    code = script.text()
-    named = not waiting or any(
-        (node.id or node.attributes.get("class") or node.tag or "") in code for node in waiting
+    slots = [node for node in page.tree.css(_GRID_SLOT)[:20] if _is_waiting(node)]
+    grids = [node for node in slots if node.id or node.tag == "main"]
+    if any(_visible_text(node) for node in grids or slots[:1]):
+        return True
+    return bool(grids) and any(
+        _BUNDLE.search((script.attributes.get("src") or "")[:500]) for script in scripts
     )
-    return named and _BUILDS_PAGE.search(code) is not None
+
+
+def _fills_a_gap(page: Page, code: str) -> bool:
+    """Whether an inline script writes markup and looks up an element that is empty now."""
+    if not _WRITES_HTML.search(code):
+        return False
+    names = [name for name in dict.fromkeys(_LOOKS_UP.findall(code)) if not _NO_GRID.search(name)][:5]
+    targets = (page.tree.css_first(f"#{name}, .{name}") for name in names)
+    return any(
+        node and node.tag in ("div", "ul", "ol", "main", "section", "tbody") and _is_waiting(node)
+        for node in targets
+    )
+
+
+def _is_waiting(node: LexborNode) -> bool:
+    text = _visible_text(node)
+    return _LOADING.fullmatch(text) is not None if text else node.css_first("a, img") is None
 
 
 def _visible_text(root: LexborNode) -> str:

@@ -62,7 +62,9 @@ def looks_like_price(text: str, roles: int) -> bool:
     if not _DIGIT.search(text):
         return _SYMBOL.fullmatch(text) is not None
     if match := _AMOUNT.search(text):
-        return not _is_other(text[: match.start()], text[match.end() :])
+        return re.search("[1-9]", match[0]) is not None and not _is_other(
+            text[: match.start()], text[match.end() :]
+        )
     return bool(roles & role.PRICE and _LABELLED_NUMBER.fullmatch(text))
 
 
@@ -86,10 +88,9 @@ def read_prices(texts: list[Text], language: str | None, currency: str | None = 
         return Prices(amounts[0], None) if amounts else None
     for doubtful in _DOUBTS:
         amounts = [amount for amount in amounts if not amount.roles & doubtful] or amounts
-    if any(amount.roles & (role.PRICE | role.OLD_PRICE) == role.PRICE for amount in amounts):
-        amounts = [amount for amount in amounts if amount.roles & (role.PRICE | role.OLD_PRICE)]
     current = [amount for amount in amounts if not amount.roles & role.OLD_PRICE] or amounts
     current = [amount for amount in current if not amount.roles & role.QUALIFIED] or current
+    current = [amount for amount in current if amount.roles & role.PRICE] or current
     rivals = [amount for amount in current if amount.roles & role.SALE_PRICE][:2] or current[:2]
     # Of two unlabelled amounts the lower is the price, unless it is small enough to be an instalment.
     price = rivals[-1] if rivals[0].value / 5 < rivals[-1].value < rivals[0].value else rivals[0]

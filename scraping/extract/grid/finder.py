@@ -44,7 +44,7 @@ def find_grid(page: Page) -> Grid:
     for group in likely[:_MAX_GROUPS_READ]:
         if _promise(group)[0] <= best_score:
             break
-        cards = products_among(read_cards(page, group.nodes()))
+        cards = products_among(page, read_cards(page, group.nodes()))
         score = _score(sum(card.prices is not None for card in cards), len(cards), group)
         if score > best_score and (score >= 1 or not group.doubtful or is_home):
             best_score, best = score, cards
@@ -76,16 +76,17 @@ def _is_named_card(box: Box) -> bool:
     )
 
 
-def products_among(cards: list[Card]) -> list[Card]:
+def products_among(page: Page, cards: list[Card]) -> list[Card]:
     """Without the banners and category tiles that stand in a grid or pass for one."""
     sure = [card for card in cards if card.prices and not _is_slogan(card)]
     if len(sure) == len(cards) > 1:
         return cards
-    if len(sure) == 1 and not _stands_alone(sure[0]):
+    if len(sure) == 1 and not _stands_alone(page, sure[0]):
         return []
     if not sure:
-        return [card for card in cards if _is_on_sale(card) or _is_called_product(card)]
-    looks = {_look(card) for card in sure}
+        unpriced = [card for card in cards if _is_on_sale(card) or _is_called_product(card)]
+        return unpriced if len(unpriced) > 1 or (unpriced and _is_lone_card(page, unpriced[0])) else []
+    looks = {_look(card) for card in sure} if 4 * len(sure) >= len(cards) else set()
     keep = {id(card) for card in sure}
     return [
         card
@@ -94,6 +95,18 @@ def products_among(cards: list[Card]) -> list[Card]:
         or _is_on_sale(card)
         or (_look(card) in looks and not addresses.names_category(card.item.url))
     ]
+
+
+def _is_lone_card(page: Page, card: Card) -> bool:
+    return _is_called_product(card) and bool(card.item.availability) and not _is_main_product(page, card)
+
+
+def _is_main_product(page: Page, card: Card) -> bool:
+    """On a product's own page, its name and price stand beside a link to its brand or its reviews."""
+    return any(
+        " ".join(node.text().split()) == card.item.title and not node.css_first("a")
+        for node in page.tree.tags("h1")[:5]
+    )
 
 
 def _is_slogan(card: Card) -> bool:
@@ -106,19 +119,26 @@ def _is_slogan(card: Card) -> bool:
     )
 
 
-def _stands_alone(card: Card) -> bool:
+def _stands_alone(page: Page, card: Card) -> bool:
     """One link beside one amount is as often a banner or the basket as a product."""
     url = card.item.url
+    if _is_main_product(page, card):
+        return False
     if addresses.may_name_product(url):
         return True
-    if addresses.is_home(url) or addresses.names_service(url):
+    if addresses.is_home(url) or addresses.names_service(url) or not _is_linked_like_a_card(card):
         return False
     is_bare = card.prices is not None and len(card.prices.price.source.value) < 20
     return bool(card.parts.marks & role.PRICE) or (is_bare and not addresses.names_category(url))
 
 
+def _is_linked_like_a_card(card: Card) -> bool:
+    linked_title = any(text.href and text.value in card.title.value for text in card.parts.texts)
+    return linked_title or any(href for _, _, href in card.parts.images) or _is_called_product(card)
+
+
 def _is_on_sale(card: Card) -> bool:
-    return bool(card.item.availability) or addresses.names_product(card.item.url)
+    return bool(card.item.availability or (card.item.image_url and addresses.names_product(card.item.url)))
 
 
 def _is_called_product(card: Card) -> bool:
@@ -129,7 +149,9 @@ def _is_called_product(card: Card) -> bool:
         or addresses.names_service(card.item.url)
     ):
         return False
-    return _PRODUCT_NAME.search(names) is not None
+    return bool(
+        _PRODUCT_NAME.search(names) or (_CARD_NAME.search(names) and addresses.names_product(card.item.url))
+    )
 
 
 def _look(card: Card) -> tuple[str | None, str | None, bool]:

@@ -23,7 +23,7 @@ def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Card] | No
     parents = {parent.mem_id: parent for node in nodes if (parent := node.parent) is not None}
     if not nodes or _misses_cards(nodes, list(parents.values())) or _any_set_apart(list(parents.values())):
         return None
-    cards = products_among(read_cards(page, [[node] for node in nodes]))
+    cards = products_among(page, read_cards(page, [[node] for node in nodes]))
     fields = [name for name in ("price", "image_url") if name in selectors]
     if len(cards) < len(nodes) or any(
         2 * sum(bool(getattr(card.item, name)) for card in cards) < len(cards) for name in fields

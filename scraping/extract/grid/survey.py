@@ -27,6 +27,8 @@ class Box:
     pictured: bool = False
     # Holds several cards, so it is none itself.
     plural: bool = False
+    # Holds several linked pictures that lead to different pages.
+    gallery: bool = False
     # Probably not the page's own list.
     doubtful: bool = False
     # What its last heading announces, while no product has followed.
@@ -80,12 +82,14 @@ class Survey:
             child = child.next
         if box.priced:
             box.announces = None
-            box.plural = box.plural or _holds_several(box.children)
+            box.plural = box.plural or _holds_several([child for child in box.children if child.priced])
+        elif box.links > 1 and box.pictured and not box.gallery:
+            box.gallery = _holds_several([child for child in box.children if child.pictured])
 
     def _adopt(self, box: Box, inner: Box) -> None:
         if inner.announces is not None:
             box.announces = inner.announces
-        elif box.announces and inner.links and inner.priced:
+        elif box.announces and inner.links and (inner.priced or inner.gallery):
             if box.announces is Region.FOREIGN:
                 self.left_out.append(inner.node)
                 return
@@ -98,6 +102,7 @@ class Survey:
             box.priced |= inner.priced
             box.pictured |= inner.pictured
             box.plural |= inner.plural
+            box.gallery |= inner.gallery
 
     def _announced(self, heading: LexborNode, tag: str) -> Region:
         text = " ".join(heading.text()[:200].lower().split())
@@ -105,7 +110,8 @@ class Survey:
 
     def _judged(self, box: Box, region: Region) -> Box | None:
         box.announces = box.announces if box.links < 2 and region is not Region.SIDE else None
-        if region is Region.SHOWCASE and box.plural:
+        several = box.plural or (box.gallery and not box.priced)
+        if region is Region.SHOWCASE and several:
             self.left_out.append(box.node)
             return None
         if region is Region.FRAME:
@@ -113,7 +119,7 @@ class Survey:
         elif region is Region.SIDE:
             box.doubtful = box.links > 0
         else:
-            box.doubtful = box.plural
+            box.doubtful = several
         return box
 
 
@@ -122,7 +128,7 @@ def _holds_several(children: list[Box]) -> bool:
         return False
     first_links: dict[tuple[str, str, bool], str] = {}
     for child in children:
-        if child.links and child.priced:
+        if child.links and not child.doubtful:
             kind = child.tag, child.classes.strip().partition(" ")[0], child.pictured
             link = child.first_link.partition("#")[0]
             if first_links.setdefault(kind, link) != link:
