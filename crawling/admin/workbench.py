@@ -1,0 +1,99 @@
+"""A saved page beside its recipe: step two of adding a shop, and the way to repair one."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from crawling.admin.preview import AddressForm
+from crawling.models import Snapshot
+from crawling.monitoring.masking import mask_text
+from crawling.workbench import Workbench
+from scraping.extract.result import Extraction
+from sources import validators
+from sources.admin.base import admin_page
+from sources.admin.display import admin_url
+from sources.admin.fields import RecipeField
+
+SHOWN = 24
+_MAIN_FIELDS = ("title", "price", "currency", "availability", "image_url", "url")
+
+
+class RecipeForm(forms.Form):
+    recipe = RecipeField(required=False, validators=[validators.recipe])
+    whole_shop = forms.BooleanField(required=False)
+
+
+class Origin(NamedTuple):
+    field: str
+    example: object
+    found: int
+    origin: str
+
+
+def workbench(request: HttpRequest, pk: int) -> HttpResponse:
+    bench = _open(request, get_object_or_404(Snapshot.objects.select_related("run__source__provider"), pk=pk))
+    start = bench.stored or bench.derived
+    form = RecipeForm(request.POST) if request.method == "POST" else RecipeForm(initial={"recipe": start})
+    if form.is_valid() and "save" in request.POST:
+        return _save(request, bench, **form.cleaned_data)
+    result = None
+    if not form.is_bound:
+        result = bench.read(start)
+    elif form.is_valid():
+        result = bench.read(form.cleaned_data["recipe"], whole_shop=form.cleaned_data["whole_shop"])
+    context = {"bench": bench, "form": form, "may_save": _may_save(request, bench), **_shown(result)}
+    return admin_page(
+        request, "crawling/workbench.html", "Recipe" if bench.source else "Add a shop", **context
+    )
+
+
+def _open(request: HttpRequest, snapshot: Snapshot) -> Workbench:
+    if snapshot.run:
+        return Workbench(snapshot, snapshot.run.source.url, snapshot.run.source.type, snapshot.run.source)
+    asked = AddressForm(request.GET)
+    if not asked.is_valid():
+        return Workbench(snapshot, snapshot.url, "auto")
+    return Workbench(snapshot, *(asked.cleaned_data[name] for name in ("url", "type", "source")))
+
+
+def _may_save(request: HttpRequest, bench: Workbench) -> bool:
+    return request.user.has_perm(f"sources.{'change' if bench.source else 'add'}_parsingsource")
+
+
+def _save(request: HttpRequest, bench: Workbench, recipe: dict[str, str], whole_shop: bool) -> HttpResponse:
+    if not _may_save(request, bench) or (whole_shop and not request.user.has_perm("sources.change_provider")):
+        raise PermissionDenied
+    done = "Saved the recipe. The next run uses it." if bench.source else "Added. Its first run starts now."
+    source = bench.save(recipe, whole_shop=whole_shop)
+    messages.success(request, done)
+    return redirect(admin_url(source))
+
+
+def _shown(result: Extraction | None) -> dict[str, Any]:
+    if result is None:
+        return {}
+    return {
+        "result": result,
+        "evidence": mask_text(result.blocked.evidence) if result.blocked else "",
+        "products": result.products[:SHOWN],
+        "links": result.links[:SHOWN],
+        "origins": _origins(result) if result.products else [],
+    }
+
+
+def _origins(result: Extraction) -> list[Origin]:
+    """The main fields always, so that a missing one shows; the others where they were found."""
+    rows = []
+    for field in dict.fromkeys([*_MAIN_FIELDS, *result.products[0].__struct_fields__]):
+        values = [
+            value for item in result.products if (value := getattr(item, field)) not in (None, "", [], {})
+        ]
+        if values or field in _MAIN_FIELDS:
+            example = values[0] if values else None
+            shown = f"{len(example)} found" if isinstance(example, list | dict) else example
+            rows.append(Origin(field, shown, len(values), result.origins.get(field, "")))
+    return rows

@@ -1,0 +1,73 @@
+"""Trying recipes on a saved page, and keeping the one that works."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db import transaction
+
+from crawling.models import Snapshot
+from scraping.extract import extract
+from scraping.extract.result import Extraction
+from scraping.urls import page_key
+from sources.models import ParsingSource, Provider
+from sources.registry import add_source, provider_for
+
+Recipe = dict[str, str]
+
+
+@dataclass
+class Workbench:
+    snapshot: Snapshot
+    # The address and type of the source that the page stands for, which may not exist yet.
+    url: str
+    type: str
+    known_source: ParsingSource | None = None
+
+    @cached_property
+    def provider(self) -> Provider:
+        return self.known_source.provider if self.known_source else provider_for(self.url)
+
+    @cached_property
+    def source(self) -> ParsingSource | None:
+        return self.known_source or self.provider.sources.filter(url_key=page_key(self.url)).first()
+
+    @cached_property
+    def derived(self) -> Recipe:
+        """Selectors that give what automatic extraction gives."""
+        return self._automatic.selectors or {}
+
+    @property
+    def stored(self) -> Recipe:
+        return self.source.full_recipe if self.source else self.provider.recipe or {}
+
+    def read(self, typed: Recipe, *, whole_shop: bool = False) -> Extraction:
+        """What a crawl would get from the page once `typed` is saved."""
+        inherited = {} if whole_shop else self.provider.recipe or {}
+        recipe = {**inherited, **self._worth_keeping(typed)}
+        return self._extract(recipe=recipe) if recipe else self._automatic
+
+    @transaction.atomic
+    def save(self, typed: Recipe, *, whole_shop: bool) -> ParsingSource:
+        """Keep the recipe, and add the source if it is new."""
+        source = self.source or add_source(self.url, site_key=self.provider.key, type=self.type)[0]
+        recipe = self._worth_keeping(typed)
+        if whole_shop:
+            Provider.objects.filter(pk=self.provider.pk).update(recipe=recipe)
+        inherited = recipe if whole_shop else self.provider.recipe or {}
+        own = {field: selector for field, selector in recipe.items() if inherited.get(field) != selector}
+        ParsingSource.objects.filter(pk=source.pk).update(recipe=own)
+        return source
+
+    def _worth_keeping(self, typed: Recipe) -> Recipe:
+        """Untouched derived selectors are no recipe: unlike them, automatic extraction outlasts a redesign."""
+        return {} if typed == self.derived and not self.stored else typed
+
+    @cached_property
+    def _automatic(self) -> Extraction:
+        return self._extract(derive=True)
+
+    def _extract(self, **options: Any) -> Extraction:
+        return extract(
+            self.snapshot.response(), self.snapshot.type or "auto", store=self.provider.key, **options
+        )

@@ -1,0 +1,1 @@
+"""The admin site as a whole, and the other ways to ask after Gifty: /health, /metrics, status, doctor."""

@@ -1,0 +1,77 @@
+"""The admin's home page."""
+
+from collections import Counter
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from crawling.monitoring.cluster import Cluster
+from crawling.monitoring.providers import ProviderFacts, State, all_provider_facts
+from gifty.dashboard import charts
+from gifty.dashboard.activity import WINDOWS, Activity, window_named
+from ingestion.models import Product
+from scraping.failures import Reason, Shortage
+from sources.estimates import EXACT_UP_TO, estimated_count
+from sources.models import ParsingSource
+
+PROVIDERS_SHOWN = 25
+NOTICES_SHOWN = 4
+
+
+def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    context["title"] = "Dashboard"
+    if not request.user.has_perm("sources.view_provider"):
+        return context
+    cluster = Cluster.read()
+    faults = cluster.faults()
+    return context | {
+        "cluster": cluster,
+        "faults": faults[:NOTICES_SHOWN],
+        "more_faults": len(faults[NOTICES_SHOWN:]),
+        "flower_url": settings.FLOWER_URL,
+        "has_sources": ParsingSource.objects.exists(),
+        **_shops(all_provider_facts(cluster)),
+        **_activity(request.GET.get("window", "")),
+    }
+
+
+def _shops(providers: list[ProviderFacts]) -> dict[str, Any]:
+    states = Counter(facts.state for facts in providers)
+    troubled = [facts for facts in providers if facts.needs_attention]
+    # A queue that no worker serves is Gifty's fault, and is among the cluster's.
+    failing = [facts for facts in troubled if facts.reason or facts.provider.error_streak]
+    return {
+        "providers": providers[:PROVIDERS_SHOWN],
+        "provider_count": len(providers),
+        "failing": failing[:NOTICES_SHOWN],
+        "failing_count": len(failing),
+        "more_failing": len(failing[NOTICES_SHOWN:]),
+        "states": [(state, states[state]) for state in State if states[state]],
+        "queue_depth": sum(facts.queue_depth for facts in providers),
+        "pending_pages": sum(facts.pending_pages for facts in providers),
+        "oldest_wait": max((facts.oldest_wait for facts in providers), default=None),
+        "request_rate": sum(facts.actual_rate for facts in providers),
+    }
+
+
+def _activity(window_key: str) -> dict[str, Any]:
+    window = window_named(window_key)
+    activity = Activity.read(window)
+    products = estimated_count(Product.objects.all())
+    failures, waits = activity.ranked(Reason), activity.ranked(Shortage)
+    return {
+        "window": window,
+        "windows": WINDOWS.values(),
+        "since": activity.starts[0],
+        "product_count": products,
+        "product_count_estimated": products > EXACT_UP_TO,
+        "product_line": charts.line_points(activity.catalogue_sizes(products)),
+        "created": sum(activity.created),
+        "updated": sum(activity.updated),
+        "change_bars": charts.stacked_bars(activity.starts, activity.created, activity.updated),
+        "failures": failures,
+        "failure_count": sum(count for _, count in failures),
+        "waits": waits,
+        "wait_count": sum(count for _, count in waits),
+    }

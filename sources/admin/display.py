@@ -1,0 +1,92 @@
+"""Small pieces of HTML. Whatever came from a shop is escaped, and is a link only if it is http or https."""
+
+import re
+from datetime import datetime
+from decimal import Decimal, InvalidOperation
+
+from django.db.models import Model
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from sources.wording import NOTHING, ago
+
+_TONES = {
+    "good": ("active", "complete", "in_stock", "new", "returned", "up"),
+    "busy": ("running", "queued", "preorder", "price"),
+    "warn": ("cooling_down", "on_hold", "quarantined", "waiting"),
+    "bad": ("error", "incomplete", "broken", "out_of_stock", "revoked", "stopped", "down"),
+}
+TONE_OF = {value: tone for tone, values in _TONES.items() for value in values}
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
+
+def badge(value: str | None) -> str:
+    if not value:
+        return NOTHING
+    label = value.replace("_", " ").capitalize()
+    return format_html('<span class="g-badge g-{}">{}</span>', TONE_OF.get(value, "plain"), label)
+
+
+def outcome(state: str, reason: str = "") -> str:
+    """A run's state, with its reason if it has one."""
+    return (
+        format_html('{} <code class="g-reason">{}</code>', badge(state), reason) if reason else badge(state)
+    )
+
+
+def moment(when: datetime | None) -> str:
+    if when is None:
+        return NOTHING
+    exact = f"{timezone.localtime(when):%Y-%m-%d %H:%M:%S %Z}"
+    return format_html('<time datetime="{}" title="{}">{}</time>', when.isoformat(), exact, ago(when))
+
+
+def short_address(url: str) -> str:
+    return re.sub(r"\Ahttps?://", "", url).removesuffix("/")
+
+
+def shop_link(url: str | None, text: str = "") -> str:
+    if not url:
+        return NOTHING
+    if not _WEB_ADDRESS.match(url):
+        return format_html("<span>{}</span>", text or url)
+    link = '<a class="g-link" href="{}" target="_blank" rel="noopener noreferrer">{}</a>'
+    return format_html(link, url, text or url)
+
+
+def thumbnail(url: str | None) -> SafeString:
+    picture = ""
+    if url and _WEB_ADDRESS.match(url):
+        picture = format_html('<img src="{}" alt="" loading="lazy" referrerpolicy="no-referrer">', url)
+    return format_html('<span class="g-thumb">{}</span>', picture)
+
+
+def money(amount: object, currency: str | None = None) -> str:
+    try:
+        number = Decimal(str(amount))
+    except InvalidOperation:
+        return NOTHING
+    return f"{number:,f}\N{NO-BREAK SPACE}{currency or ''}".strip()
+
+
+def admin_url(record: Model) -> str:
+    return reverse(f"admin:{record._meta.app_label}_{record._meta.model_name}_change", args=[record.pk])
+
+
+def two_lines(first: object, second: object) -> SafeString:
+    return format_html('<span class="g-cell"><span>{}</span><small>{}</small></span>', first, second)
+
+
+def sparkline(values: list[int]) -> str:
+    if len(values) < 2:
+        return NOTHING
+    top, step = max(values) or 1, 64 / (len(values) - 1)
+    points = " ".join(f"{place * step:.1f},{18 - 16 * value / top:.1f}" for place, value in enumerate(values))
+    return format_html(
+        '<svg class="g-spark" viewBox="0 0 64 20" role="img"><title>Products in the last runs: {0}</title>'
+        '<polygon points="0,20 {1} 64,20"/><polyline points="{1}"/></svg>',
+        ", ".join(map(str, values)),
+        points,
+    )

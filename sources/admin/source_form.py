@@ -1,0 +1,71 @@
+"""The source's form. To add one, the address alone is enough."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from sources.models import ParsingSource
+from sources.registry import add_source
+
+_SCHEDULE = ["priority", "refresh_interval", "pinned", "min_interval", "max_interval", "cron", "time_zone"]
+_CRAWLING = [
+    "fetch_details",
+    "follow_links",
+    "include_patterns",
+    "exclude_patterns",
+    "max_depth",
+    "page_budget",
+    "max_page_age",
+]
+FIELDSETS = [
+    (
+        "Source",
+        {
+            "classes": ["tab"],
+            "fields": ["url", "provider", "type", "strategy", "query", "job_id", "external"],
+        },
+    ),
+    ("Schedule", {"classes": ["tab"], "fields": _SCHEDULE}),
+    ("Crawling", {"classes": ["tab"], "fields": _CRAWLING}),
+    ("Recipe", {"classes": ["tab"], "fields": ["recipe"]}),
+]
+
+
+class NewSourceForm(forms.ModelForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.required = False
+        self.fields["url"].help_text = "The shop's home page, a category, a product, a sitemap or a feed."
+        self.fields["provider"].help_text = "Empty: found or made from the address's host."
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        for name in [name for name, value in values.items() if value in (None, "")]:
+            values[name] = ParsingSource._meta.get_field(name).get_default()  # type: ignore[union-attr]
+        if not self.errors:
+            self._rehearse()
+        return values
+
+    def add(self) -> tuple[ParsingSource, bool]:
+        values = dict(self.cleaned_data)
+        provider = values.pop("provider")
+        return add_source(site_key=provider.key if provider else "", **values)
+
+    def _rehearse(self) -> None:
+        """Only the registry knows the provider, and so whether the address is new to it."""
+        try:
+            with transaction.atomic():
+                source, created = self.add()
+                transaction.set_rollback(True)
+        except ValidationError as error:
+            # The model's own check, which runs next, reports a bad address.
+            for name, messages in error.message_dict.items():
+                if name != "url":
+                    self.add_error(name if name in self.fields else None, ValidationError(messages))
+            return
+        self.cleaned_data["url"] = source.url
+        if not created:
+            self.cleaned_data["provider"] = source.provider
