@@ -44,7 +44,7 @@ def run(name: str, arguments: list[str]) -> None:
     needs_servers = name in NEED_DATABASE and not {"-h", "--help"}.intersection(arguments)
     with ExitStack() as stack:
         if needs_servers:
-            private = _provide_servers(stack, name)
+            private = stack.enter_context(servers_for_command())
         elif "--deploy" in arguments:
             os.environ["GIFTY_SECRET_KEY"] = secret_key()
         stack.enter_context(preflight.plain_errors(verbose="--traceback" in arguments))
@@ -59,16 +59,6 @@ def run(name: str, arguments: list[str]) -> None:
             if name == "check":
                 sys.exit(str(report))
             raise
-
-
-def _provide_servers(stack: ExitStack, name: str) -> bool:
-    try:
-        return stack.enter_context(servers_for_command())
-    except StackError as error:
-        if name not in DIAGNOSTIC:
-            raise
-        print(f"gifty: {error}", file=sys.stderr)
-        return False
 
 
 def _prepare(name: str, *, private: bool) -> None:
