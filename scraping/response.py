@@ -4,6 +4,9 @@ import io
 from dataclasses import dataclass, field
 from typing import IO
 
+# Set by the browser on an endless list that it left before the end.
+PARTIAL_HEADER = "x-gifty-partial"
+
 
 @dataclass(slots=True)
 class Response:

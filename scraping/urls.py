@@ -32,6 +32,10 @@ class BadAddress(ValueError):
     """The text is no web address; the message says why and what to type."""
 
 
+class ForeignScheme(BadAddress):
+    """An address of a kind that is never fetched, such as file:."""
+
+
 def clean_address(text: str) -> str:
     """The address that a person means by `text`, which may lack a scheme or have spaces round it."""
     typed = text.strip(_INVISIBLE).strip("<>\"'").removeprefix("//")
@@ -44,7 +48,7 @@ def clean_address(text: str) -> str:
     if not _SCHEME.match(typed):
         typed = ("http://" if _LOCAL_HOST.match(typed) else "https://") + typed
     elif not typed.lower().startswith(("http://", "https://")):
-        raise BadAddress(f"{shown} is not an http:// or https:// address. {example}")
+        raise ForeignScheme(f"{shown} is not an http:// or https:// address. {example}")
     try:
         url = ada_url.URL(typed)
     except ValueError:

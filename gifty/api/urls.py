@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
+from crawling.api import ScrapeView
 from gifty.api.schema import DocsView, SchemaView
 from gifty.api.unknown_routes import unknown_route
 from ingestion.api.changes import ChangeViewSet
@@ -19,6 +20,7 @@ router.register("changes", ChangeViewSet, "change")
 urlpatterns = [
     path("api/v1/", include(router.urls)),
     path("api/v1/products/<int:id>/history/", HistoryView.as_view(), name="product-history"),
+    path("api/v1/scrape", ScrapeView.as_view(), name="scrape"),
     path("api/v1/schema/", SchemaView.as_view(), name="api-schema"),
     path("api/v1/docs/", DocsView.as_view(), name="api-docs"),
     # Matches all that is left, so it stays last.

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from gifty.celery_app import run_beat
+from gifty.beat import run_beat
 
 
 class Command(BaseCommand):

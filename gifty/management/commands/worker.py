@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from gifty.celery_app import run_worker
 from gifty.commands import options
+from gifty.worker import run_worker
 
 
 class Command(BaseCommand):

@@ -1,0 +1,76 @@
+"""Waiting for a provider's next turn."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db import connection
+
+from crawling.connections import limiter
+from scraping.failures import CapacityFailure, Interrupted, Shortage
+from sources.models import Provider
+
+_SLOT_GRACE_SECONDS = 5
+
+
+class TurnTooFar(CapacityFailure):
+    """The provider's limits allow no request in the time that the caller can wait."""
+
+    # Set when it was a redirect that could not be followed.
+    resume_url = ""
+
+    def __init__(self, provider: Provider, wait: float) -> None:
+        detail = f"{provider.key} has no free turn for {wait:.1f} s."
+        super().__init__(Shortage.PROVIDER_SLOTS, detail, retry_after=wait)
+
+
+@dataclass
+class Turns:
+    provider: Provider
+    holder: str
+    stop: threading.Event
+    urgent: bool = False
+    before_wait: Callable[[float], None] | None = None
+    on_first: Callable[[], object] | None = None
+    taken: int = 0
+
+    def take(self, patience: float, crawl_delay: float = 0) -> None:
+        """Returns when a request may go out."""
+        give_up_at = time.monotonic() + patience
+        while True:
+            if self.stop.is_set():
+                raise Interrupted
+            if not (wait := self._ask(crawl_delay)):
+                break
+            turn_at = time.monotonic() + wait
+            if turn_at > give_up_at:
+                raise TurnTooFar(self.provider, wait)
+            if self.before_wait:
+                self.before_wait(wait)
+            self.pause(turn_at - time.monotonic())
+        if self.on_first and not self.taken:
+            self.on_first()
+        self.taken += 1
+        connection.close()
+
+    def pause(self, seconds: float) -> None:
+        connection.close()
+        self.stop.wait(seconds)
+
+    def release(self) -> None:
+        limiter().release(self.provider.key, self.holder)
+
+    def _ask(self, crawl_delay: float) -> float:
+        provider = self.provider
+        return limiter().acquire(
+            provider.key,
+            self.holder,
+            interval=max(1 / provider.rate, crawl_delay) * provider.slowdown,
+            # After a block, one probe goes first.
+            concurrency=1 if provider.block_streak else provider.concurrency,
+            hold_seconds=provider.timeout + _SLOT_GRACE_SECONDS,
+            extra_delay=random.uniform(provider.delay_min, provider.delay_max),
+            urgent=self.urgent,
+        )

@@ -1,0 +1,117 @@
+"""What a source remembers of its pages from one run to the next."""
+
+from collections.abc import Collection, Sequence
+
+import msgspec
+import xxhash
+
+from crawling import sql
+from crawling.models import PageMemory
+from scraping.extract import VERSION
+from sources.models import CrawlRun, ParsingSource
+
+
+class Lead(msgspec.Struct, array_like=True):
+    """A link worth following."""
+
+    url: str
+    type: str
+    via: str
+    version: str = ""
+
+
+class Memory(msgspec.Struct, kw_only=True):
+    """A row of `PageMemory`, which describes the fields."""
+
+    key: int
+    url: str
+    type: str
+    reader: int
+    etag: str = ""
+    last_modified: str = ""
+    version: str = ""
+    body_digest: int | None = None
+    fingerprint: int | None = None
+    shown: int | None = None
+    product_ids: list[int] = []
+    links: list[Lead] = []
+    next_url: str | None = None
+    next_key: int | None = None
+
+    @property
+    def validators(self) -> dict[str, str]:
+        headers = {"If-None-Match": self.etag, "If-Modified-Since": self.last_modified}
+        return {name: value for name, value in headers.items() if value}
+
+
+_FIELDS = ", ".join(Memory.__struct_fields__)
+_SAVE = f"""
+INSERT INTO crawling_pagememory (source_id, fetched_at, {_FIELDS})
+SELECT %(source)s, now(), {_FIELDS}
+FROM json_populate_recordset(NULL::crawling_pagememory, %(memories)s::json)
+ON CONFLICT (source_id, key) DO UPDATE SET fetched_at = now(),
+    {", ".join(f"{name} = excluded.{name}" for name in Memory.__struct_fields__[1:])}
+"""
+_TOUCH = (
+    "UPDATE crawling_pagememory SET fetched_at = now() WHERE source_id = %(source)s AND key = ANY(%(keys)s)"
+)
+# The pages that followed this one last time, and whether the run has each already.
+_LOOK_AHEAD = """
+WITH RECURSIVE ahead (key, step) AS (
+    SELECT %(key)s::bigint, 1
+    UNION ALL
+    SELECT (SELECT next_key FROM crawling_pagememory WHERE source_id = %(source)s AND key = ahead.key),
+           step + 1
+    FROM ahead WHERE key IS NOT NULL AND step < %(count)s
+)
+SELECT key, (SELECT true FROM crawling_page WHERE run_id = %(run)s AND key = ahead.key),
+       (SELECT to_json(memory)::text FROM crawling_pagememory memory
+        WHERE source_id = %(source)s AND key = ahead.key)
+FROM ahead WHERE key IS NOT NULL
+"""
+_FORGET_UNVISITED = """
+DELETE FROM crawling_pagememory WHERE source_id = %(source)s AND key IN (
+    SELECT key FROM crawling_pagememory WHERE source_id = %(source)s
+    EXCEPT SELECT key FROM crawling_page WHERE run_id = %(run)s)
+"""
+
+_decoder = msgspec.json.Decoder(Memory)
+
+
+def decode_memory(text: str | None) -> Memory | None:
+    return _decoder.decode(text) if text else None
+
+
+def digest(value: object) -> int:
+    data = value if isinstance(value, bytes) else msgspec.json.encode(value)
+    return xxhash.xxh3_64_intdigest(data) - 2**63
+
+
+def reader_of(source: ParsingSource) -> int:
+    """Changes whenever the same bytes could give other products or links."""
+    provider = source.provider
+    following = (source.follow_links, source.include_patterns, source.exclude_patterns, source.fetch_details)
+    shop = (provider.key, provider.hosts, provider.default_currency, provider.ignored_parameters)
+    return digest((VERSION, sorted(source.full_recipe.items()), following, shop))
+
+
+def look_ahead(run: CrawlRun, key: int, count: int) -> dict[int, tuple[bool, Memory | None]]:
+    found = sql.rows(_LOOK_AHEAD, run=run.pk, source=run.source_id, key=key, count=count)
+    return {key: (bool(in_run), decode_memory(memory)) for key, in_run, memory in found}
+
+
+def save(source_id: int, memories: Sequence[Memory]) -> None:
+    sql.rows(_SAVE, source=source_id, memories=sql.as_json(memories))
+
+
+def touch(source_id: int, keys: Collection[int]) -> None:
+    sql.rows(_TOUCH, source=source_id, keys=list(keys))
+
+
+def distrust(source_id: int, keys: Collection[int]) -> None:
+    """Has these pages read in full next time. Their product ids stay."""
+    PageMemory.objects.filter(source_id=source_id, key__in=keys).update(reader=0)
+
+
+def forget_unvisited(run: CrawlRun) -> None:
+    sql.rows(_FORGET_UNVISITED, run=run.pk, source=run.source_id)

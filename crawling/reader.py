@@ -1,0 +1,85 @@
+"""Turning a run's responses into extractions, with no more parsing than each needs."""
+
+import re
+
+from crawling.frontier import Entry
+from crawling.memory import Memory, digest
+from crawling.models import Page
+from crawling.whole_shop import is_home
+from scraping.extract import extract
+from scraping.extract.feeds import read_feed
+from scraping.extract.malformed import Malformed
+from scraping.extract.result import Extraction
+from scraping.failures import Reason, ScrapeFailure
+from scraping.response import Response
+from sources.models import ParsingSource
+
+Via = Page.Via
+
+_PRODUCT_PATH = re.compile(r"/(products?|produkte?|productos?|produits?|item|dp|p)/[^/?]", re.IGNORECASE)
+
+
+class PageReader:
+    def __init__(self, source: ParsingSource) -> None:
+        self._source = source
+        self._recipe = source.full_recipe
+        self._selectors: dict[str, str] | None = None
+
+    def read(
+        self, response: Response, page: Entry, memory: Memory | None, trusted: Memory | None
+    ) -> Extraction | None:
+        """None when the page is as `trusted` remembers it. A spooled feed comes without its products."""
+        if response.status == 304:
+            if trusted:
+                return None
+            raise ScrapeFailure(
+                Reason.FETCH_FAILED, "The server answered 304 to a request that was not conditional."
+            )
+        if response.spool:
+            try:
+                if feed := read_feed(response):
+                    return Extraction(type="feed", next_url=feed.next_url)
+            except Malformed as error:
+                return Extraction(error=str(error))
+        elif trusted and trusted.body_digest == digest(response.body):
+            return None
+        if self.is_unsettled(page):
+            return self._settle(response, page)
+        return self._extract(response, page, self._expected_type(page, memory))
+
+    def is_unsettled(self, page: Entry) -> bool:
+        """Whether the page decides its source's type: `auto`, or a hub's guess that no product bears out."""
+        source = self._source
+        guessed = source.parent_id is not None and source.type in ("list", "hub") and not source.product_count
+        return page.via == Via.START and (source.type == "auto" or guessed)
+
+    def _settle(self, response: Response, page: Entry) -> Extraction:
+        found = self._extract(response, page, "auto")
+        if found.blocked or found.error or found.needs_browser:
+            return found
+        if is_home(self._source) and (found.type == "other" or (found.type == "list" and found.feed_url)):
+            return self._extract(response, page, "hub")
+        if found.type == "other" and self._source.type != "auto":
+            return self._extract(response, page, self._source.type)
+        return found
+
+    def _expected_type(self, page: Entry, memory: Memory | None) -> str:
+        if page.type != "auto":
+            return page.type
+        listed_product = page.via == Via.SITEMAP and _PRODUCT_PATH.search(page.url)
+        return "product" if listed_product or (memory and memory.type == "product") else "auto"
+
+    def _extract(self, response: Response, page: Entry, type: str) -> Extraction:
+        later_page = page.via == Via.NEXT
+        found = extract(
+            response,
+            type,
+            recipe=self._recipe,
+            store=self._source.provider.key,
+            selectors=self._selectors if later_page else None,
+            derive=later_page and self._selectors is None,
+            site_links=self._source.follow_links,
+        )
+        if later_page and self._selectors is None:
+            self._selectors = found.selectors or {}
+        return found

@@ -1,0 +1,40 @@
+"""Noticing pagination that has stopped bringing anything new."""
+
+from functools import cached_property
+
+from crawling.frontier import Entry
+from crawling.memory import Memory
+from scraping.item import Item
+from sources.models import CrawlRun
+
+STALE_PAGES_TO_STOP = 3
+
+
+class Repeats:
+    def __init__(self, run: CrawlRun) -> None:
+        self._run = run
+        self._chain = 0
+        self._urls: set[str] = set()
+        self._stale_pages = 0
+
+    def ends_chain(self, page: Entry, memory: Memory, items: list[Item] | None) -> bool:
+        """True for a page that its list has shown before, and for the last of several with no new product."""
+        if memory.shown is None:
+            return False
+        # Two categories may well begin with the same products, so a page is compared within its own list.
+        page.shown = memory.shown ^ page.chain
+        if page.shown in self._shown:
+            return True
+        self._shown.add(page.shown)
+        return self._is_stale(page.chain, {item.url for item in items or ()})
+
+    def _is_stale(self, chain: int, urls: set[str]) -> bool:
+        if chain != self._chain:
+            self._chain, self._urls, self._stale_pages = chain, set(), 0
+        self._stale_pages = self._stale_pages + 1 if urls and urls <= self._urls else 0
+        self._urls |= urls
+        return self._stale_pages >= STALE_PAGES_TO_STOP
+
+    @cached_property
+    def _shown(self) -> set[int | None]:
+        return set(self._run.pages.filter(shown__isnull=False).values_list("shown", flat=True))

@@ -1,0 +1,126 @@
+"""Where a page leads: which of its links a source follows, and as what."""
+
+import re
+from collections.abc import Iterator
+
+from crawling.frontier import Entry
+from crawling.memory import Lead, Memory, digest
+from crawling.models import Page
+from scraping.extract.result import Extraction, Link
+from scraping.urls import MAX_URL_LENGTH, normalise, page_key, product_key, site_host
+from sources.models import ParsingSource
+
+Via = Page.Via
+
+# A list shows all that its filters and sub-views would, so following them further only multiplies pages.
+MOST_FILTERS = 1
+MOST_SUBVIEWS = 2
+DEEPEST_SITEMAP = 5
+
+_FILE = re.compile(
+    r"\.(jpe?g|png|gif|webp|avif|svg|ico|css|js|pdf|zip|rar|docx?|xlsx?|mp[34]|webm)(\?|$)", re.I
+)
+
+
+def leads(source: ParsingSource, url: str, found: Extraction) -> list[Lead]:
+    """The links of the page at `url` that this source cares for, apart from its next page."""
+    hosts = {*source.provider.hosts, site_host(source.url), site_host(url)}
+    if found.type == "sitemap":
+        chosen = _sitemap_leads(found.links, hosts)
+    elif source.follow_links:
+        chosen = _site_leads(source, found)
+    elif found.type == "hub":
+        chosen = [
+            Lead(link.url, link.type, Via.CATEGORY) for link in found.links if site_host(link.url) in hosts
+        ]
+    elif found.type == "list" and source.fetch_details:
+        own = [item for item in found.products if site_host(item.url) in hosts]
+        chosen = [Lead(item.url, "product", Via.DETAILS, str(digest(item))) for item in own]
+    else:
+        return []
+    for lead in chosen:
+        lead.url = normalise(lead.url, source.provider.ignored_parameters)
+    return [lead for lead in chosen if len(lead.url) <= MAX_URL_LENGTH]
+
+
+def next_address(source: ParsingSource, found: Extraction) -> str | None:
+    if not found.next_url or found.type not in ("list", "feed", "hub"):
+        return None
+    url = normalise(found.next_url, source.provider.ignored_parameters)
+    return None if _matches(source.exclude_patterns, url) else url
+
+
+def next_entry(page: Entry, memory: Memory) -> Entry | None:
+    if memory.next_url is None or memory.next_key is None:
+        return None
+    return Entry(
+        key=memory.next_key,
+        url=memory.next_url,
+        type=memory.type,
+        via=Via.NEXT,
+        depth=page.depth,
+        narrowings=page.narrowings,
+        chain=page.chain,
+    )
+
+
+def onward_entries(source: ParsingSource, page: Entry, memory: Memory) -> Iterator[Entry]:
+    """The leads that this run should fetch itself. A discovery makes sources of the rest."""
+    for lead in memory.links:
+        narrowings = page.narrowings
+        if lead.via in (Via.CATEGORY, Via.LINK):
+            if source.discovers or page.depth >= source.max_depth:
+                continue
+            if memory.type == "list" and lead.type != "product" and _narrows(lead.url, page.url):
+                narrowings += 1
+                if narrowings > (MOST_FILTERS if "?" in lead.url else MOST_SUBVIEWS):
+                    continue
+        elif lead.via == Via.SITEMAP and (source.discovers or page.depth >= DEEPEST_SITEMAP):
+            continue
+        key = page_key(lead.url)
+        yield Entry(
+            key=key,
+            chain=key,
+            url=lead.url,
+            # A hub can only guess what lies behind a link.
+            type="auto" if lead.via == Via.CATEGORY else lead.type,
+            via=lead.via,
+            version=lead.version,
+            depth=page.depth + 1,
+            narrowings=narrowings,
+        )
+
+
+def _sitemap_leads(links: list[Link], hosts: set[str]) -> list[Lead]:
+    own = [link for link in links if link.type == "sitemap" or site_host(link.url) in hosts]
+    # A sitemap kept on another host than its shop lists no address of its own.
+    return [
+        Lead(link.url, "sitemap", Via.SITEMAP)
+        if link.type == "sitemap"
+        else Lead(link.url, "auto", Via.SITEMAP, link.lastmod or "")
+        for link in own or links
+        if not _FILE.search(link.url)
+    ]
+
+
+def _site_leads(source: ParsingSource, found: Extraction) -> list[Lead]:
+    products = (
+        {product_key(normalise(item.url)) for item in found.products} if found.type == "list" else set()
+    )
+    return [
+        Lead(url, "product" if product_key(normalise(url)) in products else "auto", Via.LINK)
+        for url in found.site_links
+        if not _FILE.search(url)
+        and not _matches(source.exclude_patterns, url)
+        and (not source.include_patterns or _matches(source.include_patterns, url))
+    ]
+
+
+def _matches(patterns: list[str], url: str) -> bool:
+    return any(re.search(pattern, url) for pattern in patterns)
+
+
+def _narrows(url: str, list_url: str) -> bool:
+    path, list_path = (address.partition("?")[0].rstrip("/") for address in (url, list_url))
+    is_home = list_path.count("/") == 2
+    return path == list_path or (not is_home and path.startswith(f"{list_path}/"))

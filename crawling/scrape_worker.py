@@ -1,0 +1,96 @@
+"""A worker's side of a single scrape."""
+
+import threading
+from contextlib import closing
+from uuid import UUID
+
+import msgspec
+
+from crawling import sql
+from crawling.access import cooldown
+from crawling.access.requester import Ask, Reading, Requester
+from crawling.access.session import Session
+from crawling.access.shop import read_page
+from crawling.access.turns import Turns, TurnTooFar
+from crawling.logs import working_on
+from crawling.models import Scrape, Snapshot
+from crawling.outcome import printable
+from scraping.extract import extract
+from scraping.extract.result import Extraction
+from scraping.failures import CapacityFailure, Interrupted, Reason, ScrapeFailure, Shortage
+from scraping.fetch.deadline import Deadline
+from scraping.response import Response
+from sources import counters
+
+_TAKE = """
+UPDATE crawling_scrape SET taken = true WHERE id = %(id)s AND NOT taken AND expires_at > now()
+RETURNING extract(epoch FROM expires_at - now())::float
+"""
+
+
+class Answer(msgspec.Struct, kw_only=True):
+    extraction: Extraction | None = None
+    snapshot_id: int | None = None
+    # A `Reason` or a `Shortage`, when there is no extraction.
+    reason: str = ""
+    detail: str = ""
+    retry_after: float | None = None
+
+
+def answer(scrape_id: UUID, stop: threading.Event) -> None:
+    taken = sql.rows(_TAKE, id=scrape_id)
+    deadline = Deadline(taken[0][0] if taken else 0)
+    stored = Scrape.objects.filter(pk=scrape_id)
+    if not taken or (scrape := stored.select_related("provider").first()) is None:
+        return
+    turns = Turns(
+        scrape.provider, str(scrape_id), stop, urgent=True, on_first=lambda: stored.update(requested=True)
+    )
+    with working_on(provider=scrape.provider.key):
+        result = _attempt(scrape, turns, deadline)
+    stored.update(answer=msgspec.msgpack.encode(result))
+    counters.add(scrape.provider_id, {result.reason or counters.PAGE_READ: 1, counters.REQUESTS: turns.taken})
+
+
+def _attempt(scrape: Scrape, turns: Turns, deadline: Deadline) -> Answer:
+    try:
+        reading = _read(scrape, turns, deadline)
+    except ScrapeFailure as failure:
+        return Answer(
+            reason=failure.reason, detail=printable(failure.detail), retry_after=failure.retry_after
+        )
+    except CapacityFailure as failure:
+        if isinstance(failure, TurnTooFar) and failure.resume_url:
+            detail = "The provider's limits left no time to follow a redirect or try again."
+            return Answer(reason=Reason.DEADLINE_EXCEEDED, detail=detail)
+        return Answer(reason=failure.reason, detail=failure.detail, retry_after=failure.retry_after)
+    except Interrupted:
+        return Answer(reason=Shortage.WORKERS, detail="The worker is shutting down.", retry_after=1)
+    with closing(reading.response):
+        snapshot = Snapshot.of(reading.response, scrape.type) if scrape.preview else None
+    if snapshot:
+        snapshot.save()
+    return Answer(extraction=reading.extraction, snapshot_id=snapshot.pk if snapshot else None)
+
+
+def _read(scrape: Scrape, turns: Turns, deadline: Deadline) -> Reading:
+    provider = scrape.provider
+    if provider.paused:
+        raise CapacityFailure(Shortage.PROVIDER_SLOTS, f"{provider.key} is paused.", retry_after=60)
+    if wait := cooldown.seconds_left(provider):
+        if wait > deadline.remaining() / 2:
+            detail = f"{provider.key} is cooling down for another {wait:.0f} s, so it was not asked."
+            raise ScrapeFailure(Reason(provider.cooldown_reason), detail, retry_after=wait)
+        turns.pause(wait)
+
+    def parse(response: Response) -> Extraction:
+        return extract(
+            response, scrape.type, recipe=provider.recipe, store=provider.key, derive=scrape.preview
+        )
+
+    ask = Ask(scrape.url, parse, plain=scrape.type in ("sitemap", "feed"), limits={"retries": 1})
+    requester = Requester(
+        turns, Session(provider, turns.stop), scrape.tier or provider.tier, deadline, deadline
+    )
+    with closing(requester):
+        return read_page(requester, ask)

@@ -1,0 +1,141 @@
+"""A slice: one task's bounded spell of work on a run."""
+
+import logging
+from contextlib import closing
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from crawling import frontier, leases, outcome, setbacks, verdict
+from crawling.access.requester import Requester
+from crawling.access.session import Session
+from crawling.access.turns import Turns, TurnTooFar
+from crawling.batch import Batch
+from crawling.dispatch import dispatch
+from crawling.frontier import Entry
+from crawling.leases import Hold, LeaseLost
+from crawling.logs import working_on
+from crawling.memory import Memory
+from crawling.visit import Visitor
+from crawling.worker import Worker
+from scraping.failures import CapacityFailure, Interrupted, ScrapeFailure, Shortage
+from scraping.fetch.deadline import Deadline
+from sources import counters, runs
+from sources.models import CrawlRun, ParsingSource, Provider
+
+log = logging.getLogger(__name__)
+
+# Beat dispatches once a second, so a turn nearer than this is better waited for than handed back.
+DISPATCH_SECONDS = 2
+
+
+def run_slice_and_dispatch(token: UUID, worker: Worker) -> None:
+    if provider_id := run_slice(token, worker):
+        dispatch(provider_id)
+
+
+def run_slice(token: UUID, worker: Worker) -> int | None:
+    """Returns the provider's id when it is worth dispatching its runs again at once."""
+    if (hold := leases.take_up(token, worker.process.name)) is None:
+        return None
+    try:
+        with worker.holding(hold) as admitted:
+            if admitted:
+                return hold.provider.pk if _work(hold, worker) and not worker.stopping.is_set() else None
+        counters.add(hold.provider.pk, {Shortage.WORKERS: not worker.stopping.is_set()})
+    except LeaseLost:
+        log.info(
+            "Run %s has ended or gone to another worker; its last pages are not stored here.", hold.run_id
+        )
+    except (OperationalError, InterfaceError) as error:
+        log.warning("The database is away; run %s goes on when its lease runs out: %s", hold.run_id, error)
+        return None
+    except Exception as error:
+        log.exception("A slice of run %s failed.", hold.run_id)
+        setbacks.record_error(hold, error)
+    leases.give_back(token)
+    return None
+
+
+def _work(hold: Hold, worker: Worker) -> bool:
+    with hold.transaction() as run:
+        source = run.source
+        source.provider = hold.provider
+        if run.state == CrawlRun.State.QUEUED:
+            run.state, run.started_at = CrawlRun.State.RUNNING, timezone.now()
+            run.save(update_fields=["state", "started_at"])
+            frontier.seed(run, source)
+    with working_on(provider=hold.provider.key, source=source.pk, run=run.pk):
+        return _Slice(hold, run, source, worker).run()
+
+
+class _Slice:
+    def __init__(self, hold: Hold, run: CrawlRun, source: ParsingSource, worker: Worker) -> None:
+        self.hold, self.source, self.worker = hold, source, worker
+        self.time = Deadline(settings.SLICE_SECONDS)
+        turns = Turns(hold.provider, str(hold.token), hold.stop)
+        self.session = Session(hold.provider, hold.stop, run.cookies)
+        patience = Deadline(settings.SLICE_SECONDS + DISPATCH_SECONDS)
+        self.requester = Requester(turns, self.session, hold.provider.tier, patience)
+        self.batch = Batch(hold, run, source, turns)
+        self.visitor = Visitor(run, source, self.requester, self.batch.store_stream)
+        turns.before_wait = self.batch.flush_if_due
+        self.block: ScrapeFailure | None = None
+        self.shortage: CapacityFailure | None = None
+
+    def run(self) -> bool:
+        """Returns whether anything moved."""
+        pages = 0
+        with closing(self.requester):
+            while self._may_go_on() and (work := self.batch.next_page()):
+                try:
+                    self.batch.record(self._try(*work))
+                except Interrupted:
+                    break
+                pages += 1
+            self.batch.flush()
+        return self._hand_back(moved=pages > 0) or pages > 0
+
+    def _may_go_on(self) -> bool:
+        halted = self.block or self.shortage or self.hold.stop.is_set() or self.hold.provider.cooling_down
+        return not halted and self.time.remaining() > 0
+
+    def _try(self, page: Entry, memory: Memory | None) -> outcome.Outcome:
+        try:
+            with setbacks.on_trial_if_suspect(self.hold, page, self.worker.trial):
+                return self.visitor.visit(page, memory)
+        except ScrapeFailure as failure:
+            result = outcome.failed(self.hold.run_id, page, memory, failure)
+            self.block = failure if result.blocked else None
+            return result
+        except CapacityFailure as shortage:
+            self.shortage = shortage
+            return outcome.put_back(self.hold.run_id, page, memory, shortage)
+
+    def _hand_back(self, *, moved: bool) -> bool:
+        """Frees the slot and any pages left, and finishes the run if it is over; True if it was."""
+        with self.hold.transaction() as run:
+            run.source = self.source
+            leases.give_back(self.hold.token)
+            now = timezone.now()
+            run.waiting_since, run.turn_at = now, runs.turn_at(self.source.priority, now)
+            run.cookies = self.session.cookies() if moved else run.cookies
+            run.save(update_fields=["waiting_since", "turn_at", "cookies"])
+            if self.block:
+                verdict.finish(run, self.block.reason, outcome.printable(self.block.detail))
+            else:
+                verdict.finish_if_over(run, self.source)
+            self._note_provider()
+            counters.add(run.provider_id, {counters.REQUESTS: self.requester.turns.taken})
+        return run.finished
+
+    def _note_provider(self) -> None:
+        stored = Provider.objects.filter(pk=self.hold.provider.pk)
+        if self.shortage:
+            lead = DISPATCH_SECONDS if isinstance(self.shortage, TurnTooFar) else 0
+            stored.update(not_before=timezone.now() + timedelta(seconds=self.shortage.retry_after - lead))
+        elif self.hold.provider.error_streak:
+            stored.update(error_streak=0)

@@ -1,0 +1,16 @@
+"""Plain SQL for the statements that run for every page, where the ORM would cost more than the query."""
+
+from typing import Any
+
+import msgspec
+from django.db import connection
+
+
+def rows(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+
+def as_json(records: object) -> str:
+    return msgspec.json.encode(records).decode()

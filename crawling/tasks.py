@@ -1,0 +1,34 @@
+from uuid import UUID
+
+from celery import Task, shared_task
+
+from crawling import prune as pruning
+from crawling import scrape_worker
+from crawling import tick as ticking
+from crawling.slice import run_slice_and_dispatch
+from sources import discovery
+
+
+@shared_task(bind=True)
+def crawl_slice(task: Task, token: str) -> None:
+    run_slice_and_dispatch(UUID(token), task.app.gifty_worker)
+
+
+@shared_task(bind=True)
+def scrape(task: Task, scrape_id: str) -> None:
+    scrape_worker.answer(UUID(scrape_id), task.app.gifty_worker.stopping)
+
+
+@shared_task
+def tick() -> None:
+    ticking.tick()
+
+
+@shared_task
+def drain_backlogs() -> None:
+    discovery.drain_backlogs()
+
+
+@shared_task
+def prune() -> None:
+    pruning.prune()

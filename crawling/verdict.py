@@ -1,0 +1,89 @@
+"""Whether a run is over, and whether it saw enough for absence to count. The run is locked."""
+
+from django.db.models import Q, QuerySet
+
+from crawling import frontier, memory
+from crawling.models import Page
+from crawling.whole_shop import add_found_sources
+from ingestion.lifecycle import close_run
+from scraping.failures import Reason
+from sources.models import CrawlRun, ParsingSource
+
+Via = Page.Via
+
+TOLERATED_FAILURES = 0.05
+
+# Pages that lead to many products, so that one failure hides an unknown number of them.
+_VITAL = Q(via__in=[Via.START, Via.NEXT, Via.CATEGORY]) | Q(type__in=["list", "hub", "sitemap", "feed"])
+# Sites have dead and forbidden links, and they hide nothing that could be read.
+_DEAD_LINK = Q(via__in=[Via.CATEGORY, Via.LINK], reason__in=[Reason.NOT_FOUND, Reason.ROBOTS_DISALLOWED])
+
+
+def finish_if_over(run: CrawlRun, source: ParsingSource) -> None:
+    pending = run.pages.filter(state=Page.State.PENDING)
+    if not pending.exists():
+        finish(run, *(_failure(run, source) or _unfinished_list(run) or _emptiness(run, source) or ()))
+    elif frontier.budget_left(run, source) <= 0 and not pending.filter(lease__isnull=False).exists():
+        detail = (
+            f"Stopped after {source.page_budget} pages. The next run starts with those fetched longest ago."
+        )
+        finish(run, CrawlRun.BUDGET_EXHAUSTED, detail)
+
+
+def finish(run: CrawlRun, reason: str = "", detail: str = "") -> None:
+    close_run(run, reason, detail)
+    if run.state == CrawlRun.State.COMPLETE:
+        memory.forget_unvisited(run)
+    # Snapshots taken in case of a verdict that did not come.
+    foreseen = run.snapshots.filter(reason__in=[CrawlRun.SUSPICIOUS_RESULT, Reason.EMPTY_PAGE])
+    foreseen.exclude(reason=run.reason).exclude(reason__in=_failed(run).values("reason")).delete()
+
+
+def _failure(run: CrawlRun, source: ParsingSource) -> tuple[str, str] | None:
+    if not run.pages_failed:
+        return None
+    failed = _failed(run).exclude(_DEAD_LINK)
+    if source.listings.exists():
+        # The lifecycle judges a first page that has vanished: a miss, or a suspicious result.
+        failed = failed.exclude(via=Via.START, reason=Reason.NOT_FOUND)
+    if page := failed.filter(_VITAL).first():
+        return page.reason, f"{page.url}: {page.detail}"
+    product_pages = run.pages.exclude(_VITAL).count()
+    broken = failed.exclude(reason=Reason.NOT_FOUND)
+    if broken.count() < product_pages:
+        # What robots.txt forbids is no fault of the page, unless it forbids them all.
+        broken = broken.exclude(reason=Reason.ROBOTS_DISALLOWED)
+    if (count := broken.count()) > TOLERATED_FAILURES * product_pages:
+        page = broken[0]
+        return (
+            page.reason,
+            f"{count} of {product_pages} product pages failed, such as {page.url}: {page.detail}",
+        )
+    return None
+
+
+def _unfinished_list(run: CrawlRun) -> tuple[str, str] | None:
+    if page := run.pages.filter(reason=CrawlRun.BUDGET_EXHAUSTED).first():
+        return page.reason, f"{page.url} was still growing. Raise the provider's timeout or its most scrolls."
+    return None
+
+
+def _emptiness(run: CrawlRun, source: ParsingSource) -> tuple[str, str] | None:
+    """A source that has never given anything must not pass for a healthy one."""
+    if source.discovers:
+        return (
+            None if add_found_sources(run) else (Reason.EMPTY_PAGE, "No feed, category or sitemap was found.")
+        )
+    if source.listings.exists():
+        return None
+    run.refresh_from_db(fields=["rejected", "rejections"])
+    if run.rejected:
+        return (
+            Reason.PARSE_ERROR,
+            f"Every item was rejected, the first because: {run.rejections[0]['reason']}",
+        )
+    return Reason.EMPTY_PAGE, f"No product was found at {source.url}"
+
+
+def _failed(run: CrawlRun) -> QuerySet[Page]:
+    return run.pages.filter(state=Page.State.FAILED).exclude(via=Via.PROBE).order_by("id")

@@ -1,0 +1,50 @@
+"""From a home page to the whole catalogue: its feed, else its categories, else its sitemaps."""
+
+import re
+
+from crawling.access.requester import Requester
+from crawling.memory import Lead
+from crawling.models import Page, PageMemory
+from scraping.extract.result import Extraction
+from scraping.urls import absolute, origin
+from sources.discovery import add_discovered
+from sources.models import CrawlRun, ParsingSource
+
+Via = Page.Via
+Type = ParsingSource.Type
+
+_HOME_PATH = re.compile(r"/([a-z]{2}([-_][a-z]{2})?/?)?((index|home|default)(\.\w+)?)?", re.I)
+_USUAL_FEEDS = ("/products.json?limit=250", "/wp-json/wc/store/v1/products?per_page=100")
+
+
+def is_home(source: ParsingSource) -> bool:
+    return not source.parent_id and bool(_HOME_PATH.fullmatch(source.url.removeprefix(origin(source.url))))
+
+
+def other_ways_in(requester: Requester, url: str, found: Extraction, *, has_categories: bool) -> list[Lead]:
+    """Feeds to try, and the sitemaps to fall back on."""
+    site = origin(url)
+    feeds = [found.feed_url] if found.feed_url else [site + path for path in _USUAL_FEEDS]
+    leads = [Lead(feed, Type.FEED, Via.PROBE) for feed in feeds]
+    if has_categories:
+        return leads
+    named = [sitemap for href in requester.robots(url).sitemaps if (sitemap := absolute(url, href))]
+    sitemaps = [Lead(sitemap, Type.SITEMAP, Via.SITEMAP) for sitemap in named]
+    return leads + (sitemaps or [Lead(f"{site}/sitemap.xml", Type.SITEMAP, Via.PROBE)])
+
+
+def add_found_sources(run: CrawlRun) -> bool:
+    """Makes sources of what a finished discovery found; False when it found nothing at all."""
+    source = run.source
+    done = run.pages.filter(state=Page.State.DONE)
+    probes = list(done.filter(via=Via.PROBE).order_by("id").values_list("url", "type"))
+    failing = set(source.children.filter(status=source.Status.BROKEN).values_list("url", flat=True))
+    found = dict([(url, type) for url, type in probes if type == Type.FEED and url not in failing][:1])
+    if not found:
+        hubs = PageMemory.objects.filter(source=source, key__in=done.exclude(via=Via.PROBE).values("key"))
+        for links in hubs.values_list("links", flat=True):
+            found |= {url: type for url, type, via, _ in links if via != Via.PROBE}
+    found = found or dict(probes)
+    if source.max_depth:
+        CrawlRun.objects.filter(pk=run.pk).update(sources_found=add_discovered(run, found))
+    return bool(found)

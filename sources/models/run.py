@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from sources.models.fields import counter, moment
+from sources.models.provider import Provider
+from sources.models.source import ParsingSource
+
+
+class RunQuerySet(models.QuerySet["CrawlRun"]):
+    def unfinished(self) -> "RunQuerySet":
+        return self.filter(state__in=CrawlRun.UNFINISHED)
+
+    def cancel(self) -> int:
+        """Workers notice at their next heartbeat, and can write nothing more."""
+        return self.unfinished().update(
+            state=CrawlRun.State.CANCELLED, finished_at=timezone.now(), cookies={}
+        )
+
+
+class CrawlRun(models.Model):
+    """One pass over one source. Start and finish one with `sources.runs`."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        COMPLETE = "complete"
+        INCOMPLETE = "incomplete"
+        CANCELLED = "cancelled"
+
+    UNFINISHED = ("queued", "running")
+    # The reasons of a run's own; any other is the `scraping.failures.Reason` of a page.
+    BUDGET_EXHAUSTED = "budget_exhausted"
+    SUSPICIOUS_RESULT = "suspicious_result"
+
+    source = models.ForeignKey(ParsingSource, models.CASCADE, related_name="runs", db_index=False)
+    provider = models.ForeignKey(Provider, models.CASCADE, related_name="runs", db_index=False)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    reason = models.CharField(max_length=30, blank=True)
+    detail = models.TextField(blank=True)
+    # An outside scraper opened it and will close it.
+    external = models.BooleanField(default=False)
+    # What it discovers is crawled at once, whatever the daily quota.
+    eager = models.BooleanField(default=False)
+
+    queued_at = models.DateTimeField(default=timezone.now)
+    started_at = moment()
+    finished_at = moment()
+    waiting_since = models.DateTimeField(default=timezone.now)
+    # `waiting_since` less a head start for priority. The earliest gets the next slot.
+    turn_at = models.DateTimeField(default=timezone.now)
+
+    pages_fetched = counter()
+    pages_unchanged = counter()
+    pages_postponed = counter()
+    pages_failed = counter()
+    capacity_waits = counter()
+    last_shortage = models.CharField(max_length=30, blank=True)
+    sources_found = counter()
+    products_seen = counter()
+    created = counter()
+    updated = counter()
+    unchanged = counter()
+    rejected = counter()
+    missing = counter()
+    # The first few rejected items: {"url", "reason"}.
+    rejections = models.JSONField(default=list, blank=True)
+
+    # Set once a worker has died on this run: pages then go one at a time, so the guilty one shows.
+    careful = models.BooleanField(default=False)
+    errors = counter()
+    cookies = models.JSONField(default=dict, blank=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "run"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source"], condition=Q(state__in=["queued", "running"]), name="one_unfinished_run"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["source", "-id"], name="run_of_source"),
+            models.Index(fields=["provider", "-finished_at"], name="run_of_provider"),
+            models.Index(fields=["finished_at"], name="run_finished"),
+            models.Index(
+                fields=["provider", "turn_at", "id"],
+                condition=Q(state__in=["queued", "running"], external=False),
+                name="run_waiting",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in self.UNFINISHED
+
+    @property
+    def duration(self) -> timedelta | None:
+        return (self.finished_at or timezone.now()) - self.started_at if self.started_at else None

@@ -1,0 +1,151 @@
+"""Starting runs, and what a finished run means for its source."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from scraping.failures import Reason
+from sources import schedule
+from sources.models import CrawlRun, Incident, ParsingSource, Provider
+
+# Each point of priority is worth this much waiting, so the lowest source waits at most 99 times as long.
+HEAD_START = timedelta(seconds=30)
+DUE_A_TICK = 1000
+FAILURES_TO_BREAK = 5
+TREND_LENGTH = 12
+# The provider's trouble: waited out, and never a reason to call one of its sources broken.
+PROVIDER_REASONS = (Reason.BLOCKED, Reason.BROWSER_BLOCKED, Reason.RATE_LIMITED)
+
+Status = ParsingSource.Status
+
+
+class RunConflict(Exception):
+    """The run is not in a state that allows this; the message says why."""
+
+
+def turn_at(priority: int, now: datetime) -> datetime:
+    return now - priority * HEAD_START
+
+
+def start_run(source: ParsingSource, *, external: bool = False, eager: bool = False) -> CrawlRun:
+    """The source's unfinished run, made if there is none."""
+    if source.external and not external:
+        raise RunConflict("An outside scraper feeds this source, so Gifty does not crawl it.")
+    unfinished = source.runs.unfinished()
+    while (run := unfinished.first()) is None:
+        queue_runs([source], external=external)
+    if eager and not run.eager:
+        run.eager = True
+        run.save(update_fields=["eager"])
+    return run
+
+
+def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, eager: bool = False) -> None:
+    """Give each source an unfinished run, unless it has one."""
+    now = timezone.now()
+    runs = [
+        CrawlRun(
+            source_id=source.pk,
+            provider_id=source.provider_id,
+            external=external,
+            eager=eager,
+            state=CrawlRun.State.RUNNING if external else CrawlRun.State.QUEUED,
+            started_at=now if external else None,
+            turn_at=turn_at(source.priority, now),
+        )
+        for source in sources
+    ]
+    CrawlRun.objects.bulk_create(runs, ignore_conflicts=True)
+    # Finishing sets the real time. This one stands if the run is cancelled.
+    for source in sources:
+        source.next_sync_at = schedule.next_run(source, now)
+    ParsingSource.objects.bulk_update(sources, ["next_sync_at"], batch_size=100)
+
+
+def queue_due_runs() -> int:
+    due = ParsingSource.objects.filter(
+        status__in=[Status.ACTIVE, Status.BROKEN],
+        external=False,
+        next_sync_at__lte=timezone.now(),
+        provider__paused=False,
+    )
+    timing = ("provider_id", "priority", "cron", "time_zone", "refresh_interval", "stretch")
+    sources = list(due.only(*timing).order_by("next_sync_at")[:DUE_A_TICK])
+    if sources:
+        queue_runs(sources)
+    return len(sources)
+
+
+def cancel_run(run: CrawlRun) -> None:
+    CrawlRun.objects.filter(pk=run.pk).cancel()
+    run.refresh_from_db()
+
+
+def finish_run(run: CrawlRun, state: str, reason: str = "", detail: str = "") -> None:
+    """End the run and settle its source's statistics and next run. The caller holds the run's row lock."""
+    now = timezone.now()
+    CrawlRun.objects.filter(pk=run.pk).update(
+        state=state, reason=reason, detail=detail, finished_at=now, cookies={}
+    )
+    run.refresh_from_db()
+    source = ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id)
+    source.run_count += 1
+    source.trend = [*source.trend, run.products_seen][-TREND_LENGTH:]
+    source.last_run_at = now
+    Provider.objects.filter(pk=run.provider_id).update(run_count=F("run_count") + 1)
+    _record_verdict(source, run, now)
+
+
+def accept_run(run: CrawlRun) -> None:
+    """Turn a suspicious run into a complete one, without counting it again. The caller holds its row lock."""
+    run.state, run.reason, run.detail = CrawlRun.State.COMPLETE, "", ""
+    run.save(update_fields=["state", "reason", "detail"])
+    _record_verdict(
+        ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id), run, timezone.now()
+    )
+
+
+def _record_verdict(source: ParsingSource, run: CrawlRun, now: datetime) -> None:
+    source.last_state, source.last_reason, source.last_error = run.state, run.reason, run.detail
+    if run.state == CrawlRun.State.COMPLETE:
+        _record_success(source, run, now)
+    elif run.reason == CrawlRun.SUSPICIOUS_RESULT:
+        _record_suspicion(source, run, now)
+    elif run.reason == CrawlRun.BUDGET_EXHAUSTED:
+        source.next_sync_at = schedule.next_run(source, now)
+    else:
+        _record_failure(source, run, now)
+    source.save()
+
+
+def _record_success(source: ParsingSource, run: CrawlRun, now: datetime) -> None:
+    changed = run.created + run.updated + run.missing + run.sources_found
+    source.stretch = schedule.adapted_stretch(source, changed, run.products_seen)
+    source.next_sync_at = schedule.next_run(source, now)
+    source.complete_count += 1
+    source.failure_streak = source.suspicious_streak = 0
+    source.first_complete_at = source.first_complete_at or now
+    if source.status == Status.BROKEN:
+        source.status = Status.ACTIVE
+    for kind in (Incident.Kind.SOURCE_BROKEN, Incident.Kind.SUSPICIOUS_RESULT):
+        Incident.resolve(kind, source.provider_id, source.pk)
+
+
+def _record_suspicion(source: ParsingSource, run: CrawlRun, now: datetime) -> None:
+    source.suspicious_streak += 1
+    source.next_sync_at = schedule.next_run(source, now)
+    Incident.open(Incident.Kind.SUSPICIOUS_RESULT, source.provider_id, source.pk, run.detail)
+
+
+def _record_failure(source: ParsingSource, run: CrawlRun, now: datetime) -> None:
+    source.failure_streak += 1
+    source.suspicious_streak = 0
+    why = f"{run.reason}: {run.detail}"
+    exhausted = source.failure_streak >= FAILURES_TO_BREAK and run.reason not in PROVIDER_REASONS
+    if exhausted and source.status == Status.ACTIVE:
+        source.status = Status.BROKEN
+        Incident.open(Incident.Kind.SOURCE_BROKEN, source.provider_id, source.pk, why)
+    source.next_sync_at = schedule.retry_after_failure(source, now)
+    Provider.objects.filter(pk=source.provider_id).update(last_error=why, last_error_at=now)
