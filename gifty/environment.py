@@ -87,6 +87,10 @@ def web_address(text: str) -> str:
     return text
 
 
+def address_or_off(text: str) -> str:
+    return "" if text.lower() == "off" else web_address(text)
+
+
 def origin(text: str) -> str:
     parts = urlsplit(web_address(text))
     if parts.path.strip("/") or parts.query:

@@ -30,8 +30,16 @@ LEASE_SECONDS = env.read("GIFTY_LEASE_SECONDS", 20.0, env.seconds)
 SCRAPE_CONCURRENCY = env.read("GIFTY_SCRAPE_CONCURRENCY", 16, env.count)
 KEEP_RUNS_DAYS = env.read("GIFTY_KEEP_RUNS_DAYS", 30, env.count)
 
-# Display
+# Currencies
 BASE_CURRENCY = env.read("GIFTY_BASE_CURRENCY", "", env.currency)
+ECB_RATES_URL = env.read(
+    "GIFTY_ECB_RATES_URL", "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-daily.xml", env.address_or_off
+)
+CBR_RATES_URL = env.read(
+    "GIFTY_CBR_RATES_URL", "https://www.cbr.ru/scripts/XML_daily.asp", env.address_or_off
+)
+
+# Display
 TIME_ZONE = env.read("GIFTY_TIME_ZONE", "UTC", env.time_zone)
 LOG_FORMAT = env.read("GIFTY_LOG_FORMAT", "text", env.one_of("text", "json"))
 LOGGING = logging_config(LOG_FORMAT)

@@ -22,6 +22,8 @@ for name in [name for name in os.environ if name.startswith(("GIFTY_", "PG", "CE
     if name not in KEPT_VARIABLES:
         del os.environ[name]
 os.environ.update(GIFTY_HOME=str(folder / "home"), DATABASE_URL=postgres.url, REDIS_URL=redis.url)
+# No test may call a real bank.
+os.environ.update(GIFTY_ECB_RATES_URL="off", GIFTY_CBR_RATES_URL="off")
 
 from gifty.settings import *  # noqa: E402, F403
 
