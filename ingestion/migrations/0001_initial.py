@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('sources', '0002_parsingsource_whole_shop_provider_refusal_streak_and_more'),
+        ('sources', '0001_initial'),
     ]
 
     operations = [

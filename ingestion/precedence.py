@@ -1,0 +1,27 @@
+"""Which listing's word counts first: product page, feed, list; then the oldest source. Lower wins.
+
+A paused or broken source has no say, except while it is itself being read: a broken one is then
+answering again, and a paused one comes after all others.
+"""
+
+from ingestion.models import Listing
+from sources.models import ParsingSource
+
+KINDS = Listing.Kind.values
+_KIND_STEP = 10**15
+_PAUSED = len(KINDS) * _KIND_STEP
+
+# For listing `l` of source `s`, while source %(source)s is being read; NULL when it has no say.
+IN_SQL = f"""
+CASE WHEN s.id = %(source)s THEN %(handicap)s::bigint WHEN s.status NOT IN ('paused', 'broken') THEN 0 END
++ (array_position(ARRAY{KINDS}, l.kind::text) - 1) * {_KIND_STEP} + s.id
+"""
+
+
+def handicap(source: ParsingSource) -> int:
+    return _PAUSED if source.status == "paused" else 0
+
+
+def precedence(source: ParsingSource, kind: str) -> int:
+    """For a listing of the source that is being read."""
+    return handicap(source) + KINDS.index(kind) * _KIND_STEP + source.pk

@@ -1,0 +1,51 @@
+"""Set-wise statements with no model instances, which is where ingest gets its speed.
+
+Queries here say `ANY((SELECT array))` and `LATERAL (... OFFSET 0)` so that the planner probes an index
+for each key. During a first crawl its statistics lag far behind, and it would choose to scan.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+from ingestion.facts import json_text
+
+Rows = Sequence[Sequence[Any]]
+
+
+def run(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+
+def copy(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
+    """Insert rows. Arrays and JSON are given as their text."""
+    if not rows:
+        return
+    statement = f"COPY {model._meta.db_table} ({', '.join(columns)}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as stream:
+        for row in rows:
+            stream.write_row(row)
+
+
+def update(model: type[Model], columns: Sequence[str], rows: Rows) -> None:
+    """Overwrite the rows named by the `id` column; values are given as for `copy`."""
+    if not rows:
+        return
+    types = {field.column: field.db_type(connection) for field in model._meta.concrete_fields}
+    value = {name: f"(given ->> {place})::{types[name]}" for place, name in enumerate(columns)}
+    row_id = value.pop("id")
+    assignments = ", ".join(f"{name} = {expression}" for name, expression in value.items())
+    run(
+        f"UPDATE {model._meta.db_table} SET {assignments} "
+        f"FROM jsonb_array_elements(%(rows)s::jsonb) AS given WHERE id = {row_id}",
+        rows=json_text(rows),
+    )
+
+
+def array(numbers: Iterable[int]) -> str:
+    """An array literal; psycopg's own adapter for lists is many times slower."""
+    return "{" + ",".join(map(str, numbers)) + "}"

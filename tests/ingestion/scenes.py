@@ -1,0 +1,62 @@
+"""Short ways to tell the catalogue what a source saw, and to look at the result."""
+
+from decimal import Decimal
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from ingestion import lifecycle
+from ingestion.models import Change, Product
+from ingestion.service import Observation, ingest
+from scraping.item import Item
+from sources.registry import add_source
+from sources.runs import start_run
+
+SHOP = "https://shop.example"
+
+
+def source(path="/mugs", shop=SHOP, **fields):
+    return add_source(shop + path, **{"type": "list", **fields})[0]
+
+
+def item(name="mug", price="8.00", **fields):
+    defaults = {"url": f"{SHOP}/p/{name}", "title": name, "currency": "EUR"}
+    return Item(price=price and Decimal(price), **{**defaults, **fields})
+
+
+def items(names, price="8.00", **fields):
+    return [item(name, price, **fields) for name in names]
+
+
+def send(source, *items, kind="list", at=None, run=None):
+    return ingest(source, [Observation(items, kind, at or timezone.now(), dated=at is not None)], run)
+
+
+def close(run, reason=""):
+    with transaction.atomic():
+        lifecycle.close_run(run, reason)
+    return run
+
+
+def crawl(source, *items, kind="list", reason=""):
+    source.refresh_from_db()
+    run = start_run(source)
+    send(source, *items, kind=kind, run=run)
+    return close(run, reason)
+
+
+def product(name="mug"):
+    return Product.objects.get(url=f"{SHOP}/p/{name}")
+
+
+def history(name="mug"):
+    """The product's changes after `new`."""
+    changes = Change.objects.filter(product=product(name)).exclude(kind="new").order_by("pk")
+    return list(changes.values_list("kind", "old", "new"))
+
+
+def row_versions(*models):
+    """Any write to a row, even of the same values, gives it a new place."""
+    with connection.cursor() as cursor:
+        cursor.execute(" UNION ALL ".join(f"SELECT id, ctid::text FROM {m._meta.db_table}" for m in models))
+        return set(cursor.fetchall())
