@@ -52,7 +52,7 @@ VENDORS = (
     Signs(
         "datadome",
         element='script[src*="captcha-delivery.com"], iframe[src*="captcha-delivery.com"]',
-        script=r"\bdd ?= ?\{(?=[^}]{0,2000}captcha-delivery\.com)",
+        script=r"\bdd ?= ?\{(?=[^{}]{0,2000}captcha-delivery\.com)",
         refusal_text=r"captcha-delivery\.com",
     ),
     Signs(
@@ -100,8 +100,8 @@ VENDORS = (
     Signs("kasada", lone_script=r"/ips\.js\?"),
     Signs(
         "f5",
-        script=r"""window\[["']bobcmn["']\](?=[\s\S]*failureConfig)""",
-        text=r"the requested url was rejected\. please consult with your administrator",
+        text=r"the requested url was rejected\. please consult with your administrator"
+        r"|enable javascript to view the page content\. your support id",
     ),
     Signs(
         "radware",

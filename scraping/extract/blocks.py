@@ -61,6 +61,7 @@ class _View:
     """The parts of a page in which signs are sought."""
 
     def __init__(self, page: Page, refused: bool) -> None:
+        self.html = page.text
         self.tree = page.tree
         self.refused = refused
         self.title = _squeeze(title.text()) if (title := self.tree.css_first("title")) else ""
@@ -69,7 +70,8 @@ class _View:
     @cached_property
     def main(self) -> LexborHTMLParser:
         """The page without what is unseen, quoted or the same on every page."""
-        copy = self.tree.clone()
+        # Parsed again, because `clone` fails on an unusual DOCTYPE. Few pages get this far.
+        copy = LexborHTMLParser(self.html)
         copy.strip_tags(["script", "style", "template", "svg", "code", "nav", "footer"])
         return copy
 

@@ -17,8 +17,8 @@ def amount(value: str | float | None, currency: str | None = None) -> Decimal | 
 
 
 def currency_code(text: str | None) -> str | None:
-    code = (text or "").upper()
-    return _RETIRED_CODES.get(code, code) if len(code) == 3 and code.isalpha() else None
+    code = (text or "").strip().upper()
+    return _RETIRED_CODES.get(code, code) if re.fullmatch("[A-Z]{3}", code) else None
 
 
 def former_price(old: Decimal | None, price: Decimal | None) -> Decimal | None:

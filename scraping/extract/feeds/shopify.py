@@ -93,7 +93,7 @@ def _next_url(url: str, count: int) -> str | None:
 
 
 def _item(product: _Product, shop: str, currency: str | None) -> Item:
-    address = f"{shop}/products/{product.handle}"
+    address = f"{shop}/products/{product.handle.strip()}"
     url = urls.absolute(shop, address) or address
     variants = [_variant(variant, url) for variant in product.variants or ()]
     best = default_variant(variants) if variants else Variant()
