@@ -118,6 +118,6 @@ def _holds_data(connection: psycopg.Connection) -> bool:
 def _is_in_use(connection: psycopg.Connection) -> bool:
     others = connection.execute(
         "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-        " AND application_name = current_setting('application_name')"
+        " AND application_name ~ '^(gifty$|(worker|beat)-[0-9]+@)'"
     )
     return others.rowcount > 0

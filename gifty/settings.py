@@ -16,7 +16,7 @@ REDIS_URL = env.read("REDIS_URL", "", env.redis_url)
 DATABASES: dict[str, Any] = {}
 if _database := env.read("DATABASE_URL", None, env.database):
     _pool = {"min_size": 1, "max_size": env.read("GIFTY_DATABASE_POOL", 10, env.count), "timeout": 10}
-    _options = {"connect_timeout": 10, "application_name": "gifty", **_database.get("OPTIONS", {})}
+    _options = {"connect_timeout": 10, "fallback_application_name": "gifty", **_database.get("OPTIONS", {})}
     DATABASES["default"] = {**_database, "OPTIONS": {**_options, "pool": _pool}}
 
 # Crawling
