@@ -49,7 +49,7 @@ def verdict(html, status=200, headers=None, url=URL):
         ("unknown", 200, "<h1>Please verify you are a human</h1>"),
         ("unknown", 200, "<title>Captcha</title><p>What is 2 + 3?</p><form><input name='a'></form>"),
         ("unknown", 200, "<p>Подтвердите, что вы не робот</p>"),
-        ("unknown", 200, "<!DOCTYPE page SYSTEM "a.dtd"><p>Are you a robot?</p>"),
+        ("unknown", 200, "<!DOCTYPE page SYSTEM 'a.dtd'><p>Are you a robot?</p>"),
         ("f5", 200, "<noscript>Please enable JavaScript to view the page content.<br>Your support ID is: 1"),
         ("unknown", 200, "<p>Confirma que no eres un robot</p>"),
         ("unknown", 403, "<p>Your IP address has been temporarily blocked.</p>"),
