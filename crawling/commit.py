@@ -129,7 +129,7 @@ def _count(run: CrawlRun, outcomes: Sequence[Outcome], postponed: int) -> None:
         failed=sum(outcome.page.state == Page.State.FAILED for outcome in pages),
         postponed=postponed,
         waits=len(shortages),
-        shortage=str(shortages[-1]) if shortages else run.last_shortage,
+        shortage=str(shortages[-1]) if shortages else "" if done else run.last_shortage,
     )
 
 

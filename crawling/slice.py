@@ -96,12 +96,13 @@ class _Slice:
                 except Interrupted:
                     break
                 pages += 1
+                if not self.time.remaining():
+                    break
             self.batch.flush()
         return self._hand_back(moved=pages > 0) or pages > 0
 
     def _may_go_on(self) -> bool:
-        halted = self.block or self.shortage or self.hold.stop.is_set() or self.hold.provider.cooling_down
-        return not halted and self.time.remaining() > 0
+        return not (self.block or self.shortage or self.hold.stop.is_set() or self.hold.provider.cooling_down)
 
     def _try(self, page: Entry, memory: Memory | None) -> outcome.Outcome:
         try:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scraping.urls import page_key
@@ -32,10 +34,8 @@ def add_discovered(run: CrawlRun, types_by_url: Mapping[str, str]) -> int:
     known = set(siblings.values_list("url_key", flat=True))
     new = [child for key, child in found.items() if key not in known]
     ParsingSource.objects.bulk_create(new, ignore_conflicts=True, batch_size=500)
-    if run.eager:
-        children = siblings.filter(parent=parent).exclude(status=Status.PAUSED).exclude(external=True)
-        children.filter(status=Status.BACKLOG).update(status=Status.ACTIVE, activated_at=timezone.now())
-        queue_runs(list(children), eager=True)
+    if run.sweep:
+        _sweep_up(siblings, run.sweep)
     else:
         activate_backlog(parent.provider_id)
     return len(new)
@@ -57,6 +57,15 @@ def activate_backlog(provider_id: int) -> int:
 def drain_backlogs() -> int:
     waiting = ParsingSource.objects.filter(status=Status.BACKLOG, provider__paused=False)
     return sum(map(activate_backlog, waiting.values_list("provider_id", flat=True).distinct()))
+
+
+def _sweep_up(sources: QuerySet[ParsingSource], sweep: UUID) -> None:
+    # Hubs link to one another, and each is crawled once.
+    wanted = sources.filter(external=False).exclude(status=Status.PAUSED).exclude(runs__sweep=sweep)
+    wanted.filter(status=Status.BACKLOG).update(status=Status.ACTIVE, activated_at=timezone.now())
+    chosen = list(wanted)
+    queue_runs(chosen)
+    CrawlRun.objects.filter(source__in=chosen).unfinished().update(sweep=sweep)
 
 
 def _child(parent: ParsingSource, url: str, type: str) -> ParsingSource:

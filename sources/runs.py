@@ -1,5 +1,6 @@
 """Starting runs, and what a finished run means for its source."""
 
+import uuid
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -30,19 +31,19 @@ def turn_at(priority: int, now: datetime) -> datetime:
 
 
 def start_run(source: ParsingSource, *, external: bool = False, eager: bool = False) -> CrawlRun:
-    """The source's unfinished run, made if there is none."""
+    """The source's unfinished run, made if there is none. An eager one begins a sweep."""
     if source.external and not external:
         raise RunConflict("An outside scraper feeds this source, so Gifty does not crawl it.")
     unfinished = source.runs.unfinished()
     while (run := unfinished.first()) is None:
         queue_runs([source], external=external)
-    if eager and not run.eager:
-        run.eager = True
-        run.save(update_fields=["eager"])
+    if eager:
+        run.sweep = uuid.uuid4()
+        run.save(update_fields=["sweep"])
     return run
 
 
-def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, eager: bool = False) -> None:
+def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False) -> None:
     """Give each source an unfinished run, unless it has one."""
     now = timezone.now()
     runs = [
@@ -50,7 +51,6 @@ def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, eage
             source_id=source.pk,
             provider_id=source.provider_id,
             external=external,
-            eager=eager,
             state=CrawlRun.State.RUNNING if external else CrawlRun.State.QUEUED,
             started_at=now if external else None,
             turn_at=turn_at(source.priority, now),

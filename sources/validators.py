@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime
+from functools import cache
 from zoneinfo import available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -17,6 +18,8 @@ provider_key = RegexValidator(
 )
 currency_code = RegexValidator(r"\A[A-Z]{3}\Z", "Use a three-letter code in capitals, such as EUR.")
 header_text = RegexValidator(r"\A[\x20-\x7e]+\Z", "Use one line of plain ASCII text.")
+# Listing them walks the disk.
+_time_zones = cache(available_timezones)
 
 
 def finite(value: float) -> None:
@@ -51,7 +54,7 @@ def cron(value: str) -> None:
 
 
 def time_zone(value: str) -> None:
-    if value not in available_timezones():
+    if value not in _time_zones():
         raise ValidationError("Unknown time zone. Use a name such as Europe/Madrid.")
 
 

@@ -145,7 +145,7 @@ class Migration(migrations.Migration):
                 ('reason', models.CharField(blank=True, max_length=30)),
                 ('detail', models.TextField(blank=True)),
                 ('external', models.BooleanField(default=False)),
-                ('eager', models.BooleanField(default=False)),
+                ('sweep', models.UUIDField(editable=False, null=True)),
                 ('queued_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('started_at', models.DateTimeField(blank=True, editable=False, null=True)),
                 ('finished_at', models.DateTimeField(blank=True, editable=False, null=True)),

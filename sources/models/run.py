@@ -42,8 +42,8 @@ class CrawlRun(models.Model):
     detail = models.TextField(blank=True)
     # An outside scraper opened it and will close it.
     external = models.BooleanField(default=False)
-    # What it discovers is crawled at once, whatever the daily quota.
-    eager = models.BooleanField(default=False)
+    # Shared by a run and those of all it discovers, which are crawled at once, whatever the daily quota.
+    sweep = models.UUIDField(null=True, editable=False)
 
     queued_at = models.DateTimeField(default=timezone.now)
     started_at = moment()
