@@ -7,7 +7,7 @@ from decimal import Decimal
 from scraping import urls
 from scraping.extract import addresses
 from scraping.extract.markup import things
-from scraping.extract.markup.app_state import _by_plain_key, _item
+from scraping.extract.markup.app_state import by_plain_key, record_item
 from scraping.extract.markup.script_data import Record, read_records
 from scraping.extract.markup.things import Thing
 from scraping.extract.page import Page
@@ -42,7 +42,7 @@ def state_items(page: Page) -> list[Item]:
     whole_units = _counts_whole_units(records)
     items = []
     for fields in records:
-        item = _item(fields, Record(fields, whole_units), page, None)
+        item = record_item(fields, Record(fields, whole_units), page, None)
         if cents := next(
             (value for value in things.scalars(fields, *_CENTS) if isinstance(value, int)), None
         ):
@@ -61,7 +61,7 @@ def _product_records(page: Page) -> Iterator[Thing]:
     for record in read_records(page):
         is_product = False
         if id(record.fields) not in passed_over and any("pric" in key.lower() for key in record.fields):
-            fields = _by_plain_key(record.fields)
+            fields = by_plain_key(record.fields)
             is_product = bool(
                 things.text(fields, "name", "title", "displayname")
                 and things.address(fields, *_ADDRESSES, *_SLUGS)

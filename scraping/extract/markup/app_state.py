@@ -53,12 +53,12 @@ def read_app_state(page: Page, titles: list[str], currency: str | None) -> Item 
     for record in read_records(page):
         if not any("pric" in key or "Pric" in key for key in record.fields):
             continue
-        fields = _by_plain_key(record.fields)
+        fields = by_plain_key(record.fields)
         name = things.text(fields, *_NAMES)
         is_own = _plain(name or "") in names or any(
             str(v).casefold() in marks for v in things.scalars(fields, *_IDS)
         )
-        if name and is_own and (item := _item(fields, record, page, currency)).price:
+        if name and is_own and (item := record_item(fields, record, page, currency)).price:
             return item
     return None
 
@@ -67,12 +67,12 @@ def _plain(name: str) -> str:
     return re.sub(r"\W+", "", name.casefold())
 
 
-def _by_plain_key(fields: dict[str, Any]) -> Thing:
+def by_plain_key(fields: dict[str, Any]) -> Thing:
     return {_KEY_NOISE.sub("", key.lower()): value for key, value in fields.items()}
 
 
-def _item(fields: Thing, record: Record, page: Page, likely_currency: str | None) -> Item:
-    groups = [fields, *map(_by_plain_key, things.children(fields, *_PRICES, *_PRICE_GROUPS)[:3])]
+def record_item(fields: Thing, record: Record, page: Page, likely_currency: str | None) -> Item:
+    groups = [fields, *map(by_plain_key, things.children(fields, *_PRICES, *_PRICE_GROUPS)[:3])]
     codes = (currency_code(things.text(group, "currency", "currencycode") or "") for group in groups)
     currency = next(filter(None, codes), None)
     whole_units = record.for_analytics or (currency or likely_currency) not in _PRICED_IN_CENTS
@@ -98,9 +98,10 @@ def _amount(fields: Thing, keys: tuple[str, ...], whole_units: bool, depth: int 
         return cents if fields.get("fractiondigits") == 0 else cents.scaleb(-2)
     for value in list(things.values(fields, *keys))[:10]:
         if isinstance(value, dict) and depth < 3:
-            price = _amount(_by_plain_key(value), (*_PRICES, *_AMOUNTS), whole_units, depth + 1)
-        elif (price := parse_stated_price(value)) and str(value).isdigit():
-            if not whole_units and price >= _SURELY_WHOLE_UNITS:
+            price = _amount(by_plain_key(value), (*_PRICES, *_AMOUNTS), whole_units, depth + 1)
+        else:
+            price = parse_stated_price(value)
+            if price and str(value).isdigit() and not whole_units and price >= _SURELY_WHOLE_UNITS:
                 return None
         if price:
             return price
