@@ -56,7 +56,9 @@ def currencies_of(sign: str) -> list[str]:
 def resolve_sign(sign: str, language: str | None, host: str) -> str | None:
     meanings = currencies_of(sign)
     local = (code for code in local_currencies(language, host) if code in meanings)
-    return next(local, meanings[0] if meanings else None)
+    # In Spanish a dollar sign is one of many pesos, and nothing here says which.
+    is_open = not meanings or (sign == "$" and language in ("es", "es-ES"))
+    return next(local, None if is_open else meanings[0])
 
 
 def signs_in(text: str) -> list[str]:

@@ -25,7 +25,7 @@ _SPLIT_CENTS = re.compile(
     r"(?<![\d€$£.,])(?P<whole>\d[\d.]{0,9}) ?(?P<sign>€) ?,?(?P<cents>\d\d)(?![\d%]|[.,]\d| ?[€%]| \w{4})"
     r"|(?<=\d)(?: ?[.,] | [.,])(?P<spaced>\d\d)(?![\d%]|[.,]\d)(?= ?(?:[^\s\d]{1,4})?$)"
 )
-_BARE_CENTS = re.compile(r"([^\d\s]{0,4} ?\d[\d.,]{0,9}(?<![.,]\d\d)) (\d\d)( ?[^\d\s%]{0,4})")
+_BARE_CENTS = re.compile(r"([^\d\s]{0,4} ?\d[\d.,]{0,9}(?<![.,]\d\d)(?<=\d)) (\d\d)( ?[^\d\s%]{0,4})")
 _NUMBER = re.compile(
     r"(?:\d{1,3}(?P<group>[ .,'])\d{3}(?:(?P=group)\d{3})*(?!\d)|\d{1,2}(?:,\d\d){1,4},\d{3}(?!\d)|\d+"
     r"|(?<![\w.,])(?=\.\d\d(?!\d)))(?:[.,]\d+)*"
@@ -33,6 +33,8 @@ _NUMBER = re.compile(
 _SIGN_BEFORE = re.compile(rf"({currencies.SIGN})(?:\.? ?|: )$")
 _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}})? ?({currencies.SIGN})")
 _RANGE = re.compile(r" ?(?:-|~|〜|to|bis|à|a|до|do|tot) ?", re.IGNORECASE)
+# What may come before a range. "Pack of 2 - 20 €" is none.
+_RANGE_START = re.compile(r"(?:^|:|\b(?:from|de|desde|от|von|da|od|van)) ?$", re.IGNORECASE)
 _NEGATIVE = re.compile(r"(?:^|[ (:])-$")
 _MACHINE_NUMBER = re.compile(r"\d{1,13}(?:\.(\d{1,20}))?")
 
@@ -48,12 +50,9 @@ class Amount(NamedTuple):
 
 def parse_price(text: str, *, currency: str | None = None, language: str | None = None) -> Decimal | None:
     """The first price in a shop's text, or the low end of a range. Zero is a placeholder, not a price."""
-    text = tidy(text)
-    amounts = list(find_amounts(text, currency=currency, language=language))
-    first = next((place for place, amount in enumerate(amounts) if amount.sign), 0)
-    if first and _RANGE.fullmatch(text, amounts[first - 1].end, amounts[first].start):
-        return min(amounts[first - 1].value, amounts[first].value) or None
-    return (amounts[first].value or None) if amounts else None
+    amounts = find_amounts(tidy(text), currency=currency, language=language)
+    first = next((amount for amount in amounts if amount.sign), amounts[0] if amounts else None)
+    return (first.value or None) if first else None
 
 
 def parse_stated_price(value: object, *, currency: str | None = None) -> Decimal | None:
@@ -100,8 +99,18 @@ def tidy(text: str) -> str:
     return _SPLIT_CENTS.sub(_join_cents, text)
 
 
-def find_amounts(text: str, *, currency: str | None = None, language: str | None = None) -> Iterator[Amount]:
+def find_amounts(text: str, *, currency: str | None = None, language: str | None = None) -> list[Amount]:
     """Every number in a `tidy` text that could be money: no percentage and nothing negative."""
+    amounts = list(_amounts(text, currency, language))
+    if len(amounts) > 1:
+        low, high = amounts[:2]
+        is_range = _RANGE.fullmatch(text, low.end, high.start) and _RANGE_START.search(text[: low.start])
+        if is_range and not low.sign and low.value < high.value:
+            amounts[0] = low._replace(sign=high.sign)
+    return amounts
+
+
+def _amounts(text: str, currency: str | None, language: str | None) -> Iterator[Amount]:
     taken = 0
     for number in _NUMBER.finditer(text):
         sign, start, end = _sign_beside(text, number, taken, currency)

@@ -6,6 +6,9 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.markup.plain_text import MAX_PARAGRAPHS
+
+# Nodes that are read.
 _SHORT, _LONG = 60, 1500
 _LINE_BREAKING = frozenset(("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "dd"))
 _WHOLE_AMOUNT = re.compile(r"\d(?<![.,]\d\d)\s*$")
@@ -20,7 +23,7 @@ def element_text(node: LexborNode, *, long: bool = False) -> str:
             if inner.tag in _LINE_BREAKING:
                 pieces.append("<br>" if long else " ")
         elif (parent := inner.parent) is not None and parent.tag not in ("script", "style"):
-            piece = html.escape(re.sub(r"\s+", " ", inner.text_content or ""), quote=False)
+            piece = html.escape(re.sub(r"\s+", " ", (inner.text_content or "")[:MAX_PARAGRAPHS]), quote=False)
             pieces.append(f".{piece.strip()}" if are_split_cents(pieces[-1], piece) else piece)
     return "".join(pieces).strip()
 

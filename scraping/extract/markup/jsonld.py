@@ -8,6 +8,9 @@ from scraping.extract.page import Page
 
 MAX_DEPTH = 30
 
+_KEYWORDS = frozenset(("@id", "@type", "@value", "@graph"))
+_REFERENCE_KEYS = frozenset(("@id", "@type", "@under", "@size"))
+
 
 def read_jsonld(page: Page) -> list[Thing]:
     """Every thing, nested ones too, in the page's order and with `@id` references filled in."""
@@ -29,27 +32,35 @@ def _collect(value: Any, found: list[Thing], depth: int, parent_key: str = "") -
         return [inner for member in members for inner in (member if isinstance(member, list) else [member])]
     thing: Thing = {"@under": parent_key}
     found.append(thing)
+    before = len(found)
     for name, inner in value.items():
         key = term(name)
-        if key not in ("@context", "@under", "@node"):
+        if key in _KEYWORDS or not key.startswith("@"):
             thing[key] = _collect(inner, found, depth + 1, key)
+    text = sum(len(inner) for inner in value.values() if isinstance(inner, str))
+    thing["@size"] = len(found) - before + len(value) + text // 1000
     return thing
 
 
 def _resolve_references(found: list[Thing]) -> None:
     """Things with one `@id` are one thing, wherever its properties were written."""
     described: dict[str, Thing] = {}
-    named = [thing for thing in found if isinstance(thing.get("@id"), str) and thing["@id"]]
-    for thing in named:
-        first = described.setdefault(thing["@id"], thing)
-        # Shops also give a product's address as the id of its page, crumb, offer and variants.
-        if all(first.get(key, thing.get(key)) == thing[key] for key in _identifying(thing)):
-            first.update({key: value for key, value in thing.items() if key not in first})
-    for thing in named:
-        whole = described[thing["@id"]]
-        if thing is not whole and thing.keys() <= {"@id", "@type", "@under"} and len(whole) < 100:
-            thing.update(whole | {"@under": thing["@under"]})
+    references = []
+    for thing in found:
+        if isinstance(name := thing.get("@id"), str) and name:
+            if thing.keys() <= _REFERENCE_KEYS:
+                references.append(thing)
+            elif _can_merge(described.setdefault(name, thing), thing):
+                described[name].update({k: value for k, value in thing.items() if k not in described[name]})
+    # Many references to one large thing must not multiply the work of reading the page.
+    budget = 5000 + 10 * len(found)
+    for reference in references:
+        whole = described.get(reference["@id"])
+        if whole and (budget := budget - whole["@size"] - len(whole)) >= 0:
+            reference.update(whole | {"@under": reference["@under"], "@copy": True})
 
 
-def _identifying(thing: Thing) -> list[str]:
-    return [key for key in ("@type", "sku") if isinstance(thing.get(key), str)]
+def _can_merge(first: Thing, later: Thing) -> bool:
+    # Shops also give a product's address as the id of its page, crumb, offer and variants.
+    stated = [key for key in ("@type", "sku") if isinstance(later.get(key), str)]
+    return all(first.get(key, later[key]) == later[key] for key in stated)

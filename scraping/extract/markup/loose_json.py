@@ -11,11 +11,12 @@ MAX_DEPTH = 100
 _STRICT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _OPENING = re.compile(r"\{|(?<!<!)(?<!CDATA)\[")
 # A quote ends a string only where JSON can go on, so the inch mark in "a 24" screen" stays in it.
-_STRING_END = r"""(?=\s{0,400}+(?:[:}\])+;]|,\s{0,400}+(?:["'{\[}\],]|/[/*]|[\w$]{1,60}+\s?:|-?\d++(?:\.\d++)?\s*+[,\]]
-    |(?:true|false|null)\b|\Z)|/[/*]|\Z)|\s{1,400}+"[^"\n]{1,60}+"\s?:)"""
+_AFTER_COMMA = r"""["'{\[}\],]|/[/*]|[\w$]{1,60}+\s?:|-?[\d.]{1,30}+\s*+[,\]]|(?:true|false|null)\b|\Z"""
+_NEXT_KEY = r"""\s{1,400}+"[^"\n]{1,60}+"\s?:"""
+_STRING_END = rf"(?=\s{{0,400}}+(?:[:}}\])+;]|,\s{{0,400}}+(?:{_AFTER_COMMA})|/[/*]|\Z)|{_NEXT_KEY})"
 _TOKEN = re.compile(
     rf"""(?P<mark>[{{}}\[\]:,])
-    |"(?P<double>(?:[^"\\]++|\\.|"(?!{_STRING_END}))*+)(?P<closed>")?
+    |"(?P<double>(?:[^"\\]++|\\.|"(?!{_STRING_END}))*+)"?
     |'(?P<single>(?:[^'\\]++|\\.|'(?!{_STRING_END}))*+)'?
     |//[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)
     |(?P<word>[^\s{{}}\[\]:,"']++)""",
@@ -24,6 +25,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "", "f": ""}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(\.[0-9]{1,30})?")
+_DECIMAL_COMMA = re.compile(r",[0-9]{1,2}(?=\s{0,400}+[,}])")
 _CONSTANTS = {"true": True, "false": False, "!0": True, "!1": False}
 
 
@@ -61,6 +63,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def read_strict(text: str, start: int) -> tuple[Any, int] | None:
+    """The sound JSON value at `start`, and where it ends."""
     try:
         return _STRICT.raw_decode(text, start)
     except (ValueError, RecursionError):
@@ -117,9 +120,6 @@ class _LooseReader:
         elif self.key is not None:
             self.open[-1][self.key] = value
         self.key, self.after_colon = None, False
-
-
-_DECIMAL_COMMA = re.compile(r",[0-9]{1,2}(?=\s{0,400}+[,}])")
 
 
 def _bare_value(token: re.Match[str]) -> Any:

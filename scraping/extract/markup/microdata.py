@@ -8,6 +8,8 @@ from scraping.extract.markup.element_text import element_text
 from scraping.extract.markup.things import Thing, term
 from scraping.extract.page import Page
 
+_MAX_LONG_TEXTS = 60
+_LONG_PROPERTIES = frozenset(("description", "reviewbody"))
 _ADDRESS_PROPERTIES = frozenset(("url", "image", "availability", "contenturl", "item", "pricetype"))
 
 
@@ -33,10 +35,11 @@ def read_rdfa(page: Page) -> list[Thing]:
 
 
 def _read(page: Page, syntax: _Syntax) -> list[Thing]:
-    """Every thing, nested ones too. `@node` is its element; properties outside any scope form a last thing."""
+    """Every thing, nested ones too. Properties outside any scope form a last thing."""
     found: list[Thing] = []
     unscoped: Thing = {"@type": "unscoped"}
     scopes: dict[int, Thing] = {}
+    long_texts = 0
     for node in page.tree.css(syntax.selector):
         attributes = node.attributes
         owner = _scope_of(node.parent, scopes, unscoped)
@@ -51,16 +54,16 @@ def _read(page: Page, syntax: _Syntax) -> list[Thing]:
             # An offer often sits inside its product without saying so.
             if not names and kinds and term(kinds[0]) in ("offer", "aggregateoffer"):
                 names = ["offers"]
-        for name in names:
-            if not name.startswith("@"):
-                owner.setdefault(name, []).append(
-                    found[-1] if opens_scope else _value(node, attributes, name)
-                )
+        for name in (name for name in names if not name.startswith("@")):
+            long_texts += name in _LONG_PROPERTIES
+            long = name in _LONG_PROPERTIES and long_texts <= _MAX_LONG_TEXTS
+            value = found[-1] if opens_scope else _stated(attributes, name) or element_text(node, long=long)
+            owner.setdefault(name, []).append(value)
     return [*found, unscoped]
 
 
 def _scope_of(node: LexborNode | None, scopes: dict[int, Thing], unscoped: Thing) -> Thing:
-    """The nearest scope at or above `node`. Elements passed on the way remember it, so none is climbed twice."""
+    """The nearest scope at or above `node`. Elements on the way remember it, so each is climbed once."""
     passed = []
     while node is not None and node.mem_id not in scopes:
         passed.append(node.mem_id)
@@ -70,9 +73,8 @@ def _scope_of(node: LexborNode | None, scopes: dict[int, Thing], unscoped: Thing
     return scope
 
 
-def _value(node: LexborNode, attributes: dict[str, str | None], name: str) -> str:
+def _stated(attributes: dict[str, str | None], name: str) -> str | None:
     sources = ["content", "datetime", "value"]
     if name in _ADDRESS_PROPERTIES:
         sources += ["href", "data-src", "src", "resource"]
-    stated = next(filter(None, map(attributes.get, sources)), None)
-    return stated or element_text(node, long=name in ("description", "reviewbody"))
+    return next(filter(None, map(attributes.get, sources)), None)

@@ -26,18 +26,18 @@ class Offer:
     availability: Availability | None
 
 
-def read_offers(product: Thing) -> list[Offer]:
+def read_offers(product: Thing, limit: int = MAX_OFFERS) -> list[Offer]:
     """A product's offers. Those for second-hand goods or for members count only where there is no other."""
-    listed = things.children(product, "offers", "offer", "offerdetails")[:MAX_OFFERS]
+    listed = things.children(product, "offers", "offer", "offerdetails")[:limit]
     offers: list[Offer] = []
     for thing in listed or [product]:
         whole = _read_offer(thing)
-        parts = [_read_offer(part) for part in things.children(thing, "offers")[: MAX_OFFERS - len(offers)]]
+        parts = [_read_offer(part) for part in things.children(thing, "offers")[: limit - len(offers)]]
         for part in parts:
             part.currency = part.currency or whole.currency
             part.availability = part.availability or whole.availability
         offers += parts if any(part.price for part in parts) else [whole]
-        if len(offers) >= MAX_OFFERS:
+        if len(offers) >= limit:
             break
     if listed and not any(offer.price for offer in offers):
         # Microdata often has the price beside the offer instead of in it.
@@ -57,7 +57,9 @@ def _read_offer(thing: Thing) -> Offer:
     higher = [price, *(_price(spec, currency) for spec in former)]
     price = sale or price
     old_price = max((old for old in higher if old and price and old > price), default=None)
-    stock = next(filter(None, map(parse_availability, map(str, things.values(thing, "availability")))), None)
+    stock = parse_availability(
+        things.address(thing, "availability") or things.text(thing, "availability") or ""
+    )
     return Offer(thing, price, old_price, currency, stock)
 
 

@@ -41,12 +41,16 @@ def is_product(thing: Thing) -> bool:
 
 def read_item(product: Thing, page: Page) -> Item:
     """The item's `url` is empty when the markup gives none."""
-    offers = read_offers(product)
-    members = things.children(product, "hasvariant")[:MAX_VARIANTS]
-    variants = [_variant(member, read_offers(member)[0], page) for member in members]
+    offers = _in_first_currency(read_offers(product))
+    # A member with nothing but an address is sold on a page of its own.
+    members = [m for m in things.children(product, "hasvariant") if m.keys() & {"offers", "sku"}][
+        :MAX_VARIANTS
+    ]
+    members_offers = [read_offers(member, limit=3)[0] for member in members]
+    variants = [_variant(member, offer, page) for member, offer in zip(members, members_offers, strict=True)]
     variants = variants or [_variant(offer.thing, offer, page) for offer in offers]
     lead = default_variant(variants)
-    currencies = (offer.currency for source in [product, *members[:1]] for offer in read_offers(source))
+    currencies = (offer.currency for offer in [*offers, *members_offers])
     sku = read_code(product, "sku") or lead.sku
     rating, review_count = read_rating(product)
     return Item(
@@ -78,6 +82,12 @@ def read_code(thing: Thing, *keys: str) -> str | None:
     if label := _CODE_LABEL.match(code):
         code = code[label.end() :]
     return code if 0 < len(code) <= 100 and code != "0" else None
+
+
+def _in_first_currency(offers: list[Offer]) -> list[Offer]:
+    """Offers in other currencies repeat the first, and their amounts cannot be compared with it."""
+    first = next((offer.currency for offer in offers if offer.currency), None)
+    return [offer for offer in offers if offer.currency in (first, None)]
 
 
 def _variant(thing: Thing, offer: Offer, page: Page) -> Variant:

@@ -50,8 +50,27 @@ def read_schema(page: Page) -> Schema:
 def _products(found: list[Thing]) -> list[Thing]:
     for thing in found:
         _turn_inside_out(thing)
-    parts = {id(part) for thing in found for part in things.children(thing, "hasvariant", "isvariantof")}
-    return [thing for thing in found if is_product(thing) and id(thing) not in parts]
+    _gather_variants(found)
+    parts = {_identity(part) for thing in found for part in things.children(thing, "hasvariant")}
+    wholes = (thing for thing in found if thing.get("@under") != "isvariantof" and "@copy" not in thing)
+    return [thing for thing in wholes if is_product(thing) and _identity(thing) not in parts]
+
+
+def _identity(thing: Thing) -> tuple[str | int, str | None]:
+    return things.address(thing, "@id") or id(thing), things.text(thing, "sku")
+
+
+def _gather_variants(found: list[Thing]) -> None:
+    """Variants may name their group instead of being listed in it."""
+    groups = {
+        things.address(thing, "@id"): thing
+        for thing in found
+        if "productgroup" in things.types(thing) and not thing.keys() & {"hasvariant", "@copy"}
+    }
+    for thing in found:
+        name = next((things.address(group, "@id") for group in things.children(thing, "isvariantof")), None)
+        if name and name in groups and groups[name]["@under"] != "isvariantof":
+            groups[name].setdefault("hasvariant", []).append(thing)
 
 
 def _turn_inside_out(thing: Thing) -> None:

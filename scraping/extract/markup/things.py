@@ -5,6 +5,7 @@ from typing import Any
 
 from scraping.extract.markup.plain_text import one_line
 
+# Besides `@type` and `@id`, readers add `@under` (the property that holds it) and `@node` (its element).
 Thing = dict[str, Any]
 
 

@@ -9,7 +9,7 @@ from scraping.extract.markup.platforms import read_platform
 from scraping.extract.markup.schema import MarkedProduct
 from scraping.extract.page import Page
 from scraping.extract.product.address import own_address
-from scraping.extract.product.claims import VISIBLE, Claim, Draft, claim
+from scraping.extract.product.claims import VISIBLE, Claim, Draft, at_price, claim
 from scraping.extract.product.codes import settle_codes
 from scraping.extract.product.details import settle_details
 from scraping.extract.product.heading import find_heading, heading_text, likeness, without_shop_name
@@ -32,15 +32,16 @@ def read_product(page: Page) -> tuple[Item, dict[str, str]] | None:
     currency = _likely_currency(page, claims)
     if not any(source.item.price for source in claims) and (state := read_app_state(page, titles, currency)):
         claims.append(Claim("app state", state))
-    shown = Shown(page, heading, currency)
+    shown = Shown(page, heading, titles, currency)
 
     _settle_title(draft, claims, social, heading, graph.titles)
     settle_price(draft, claims, shown.prices, page)
+    claims = [at_price(source, draft.item.price) for source in claims]
     settle_stock(draft, claims, shown.stock)
     is_declared = bool(marked) or graph.is_product
     if draft.lacks("title") or not (is_declared or draft.item.price or shown.stock.prominent):
         return None
-    settle_codes(draft, claims, marked, shown)
+    settle_codes(draft, claims, marked, shown, page)
     settle_details(draft, claims, social, shown, page)
     return draft.item, draft.origins
 
@@ -64,7 +65,7 @@ def _settle_title(
     for source in claims:
         name = source.item.title
         # SEO plug-ins put the window's title, shop name and all, into the markup.
-        padded = name and shown and name != shown and without_shop_name(name) == shown
+        padded = name and shown and name in page_titles and name != shown and name.startswith(shown)
         if name and source is not social and not padded:
             draft.offer("title", name, source.origin)
     if any(likeness(shown, title) for title in page_titles) or not social.item.title:

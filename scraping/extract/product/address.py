@@ -6,6 +6,8 @@ from scraping import urls
 from scraping.extract.markup.variants import variant_id
 from scraping.extract.page import Page
 
+_PRODUCT_PARAMETERS = frozenset(("id", "p", "pid", "product", "product_id", "productid", "item", "item_id"))
+
 
 def own_address(page: Page) -> str:
     """The page's canonical address if it can be this product's, keeping the variant; else the page's own."""
@@ -34,6 +36,3 @@ def _is_broader(canonical: str, here: str) -> bool:
     if not path or path.endswith("/404") or own_path.startswith(f"{path}/"):
         return True
     return path == own_path and (is_script or has_id)
-
-
-_PRODUCT_PARAMETERS = frozenset(("id", "p", "pid", "product", "product_id", "productid", "item", "item_id"))

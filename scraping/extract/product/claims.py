@@ -1,11 +1,12 @@
 """What each source says about the product, and the item that is put together from them."""
 
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import msgspec
 
 from scraping.extract.markup.variants import default_variant, named_variants
-from scraping.item import Item
+from scraping.item import Item, Variant
 
 VISIBLE = "visible page"
 
@@ -19,14 +20,27 @@ class Claim(NamedTuple):
 
 def claim(origin: str, item: Item, url: str) -> Claim:
     named = named_variants(item.variants, url)
-    if not named:
-        return Claim(origin, item)
-    variant = default_variant(named)
-    own = {field: getattr(variant, field) for field in ("price", "availability", "sku")}
-    own = {field: value for field, value in own.items() if value}
-    # Another variant's barcode or former price would be wrong for this one.
-    return Claim(
-        origin, msgspec.structs.replace(item, **own, gtin=variant.gtin, old_price=variant.old_price), True
+    return Claim(origin, _narrowed(item, named), for_variant=True) if named else Claim(origin, item)
+
+
+def at_price(source: Claim, price: Decimal | None) -> Claim:
+    """The claim for the variant that has the settled price, so that stock and codes are its own too."""
+    priced = [variant for variant in source.item.variants if variant.price == price]
+    if source.for_variant or not price or not priced or source.item.price == price:
+        return source
+    return Claim(source.origin, _narrowed(source.item, priced))
+
+
+def _narrowed(item: Item, variants: list[Variant]) -> Item:
+    variant = default_variant(variants)
+    return msgspec.structs.replace(
+        item,
+        price=variant.price or item.price,
+        availability=variant.availability or item.availability,
+        sku=variant.sku or item.sku,
+        # Another variant's barcode or former price would be wrong for this one.
+        gtin=variant.gtin,
+        old_price=variant.old_price,
     )
 
 

@@ -3,8 +3,10 @@
 import re
 from urllib.parse import unquote
 
+from scraping.extract.markup.plain_text import one_line
 from scraping.extract.markup.products import read_code
 from scraping.extract.markup.schema import MarkedProduct
+from scraping.extract.page import Page
 from scraping.extract.product.claims import VISIBLE, Claim, Draft
 from scraping.extract.product.shown import Shown
 from scraping.gtin import isbn_as_gtin, valid_gtin
@@ -17,7 +19,9 @@ _NUMBER_IN_QUERY = re.compile(
 )
 
 
-def settle_codes(draft: Draft, claims: list[Claim], marked: list[MarkedProduct], shown: Shown) -> None:
+def settle_codes(
+    draft: Draft, claims: list[Claim], marked: list[MarkedProduct], shown: Shown, page: Page
+) -> None:
     _settle_sku(draft, claims, shown)
     draft.take(claims, "gtin", "external_id")
     draft.offer("gtin", next(filter(None, map(isbn_as_gtin, shown.labelled["gtin"])), None), VISIBLE)
@@ -33,6 +37,7 @@ def settle_codes(draft: Draft, claims: list[Claim], marked: list[MarkedProduct],
             draft.offer("external_id", code, product.syntax)
         if " " not in code:
             draft.offer("sku", code, product.syntax)
+    draft.offer("sku", _in_attribute(page), "data attribute")
     draft.offer("sku", _number_in(draft.item.url), "address")
     for product in marked:
         draft.offer("sku", read_code(product.thing, "mpn"), product.syntax)
@@ -57,6 +62,15 @@ def _repeated_number(shown: Shown, path: str) -> str | None:
                 if len(digits) >= 6 and digits in path and not in_name and not valid_gtin(digits):
                     return str(number)
     return None
+
+
+def _in_attribute(page: Page) -> str | None:
+    """The SKU that the page gives its scripts, if there is only one."""
+    holders = (node.attributes for node in page.tree.css("[data-product-sku], [data-sku]"))
+    codes = {one_line(holder.get("data-product-sku") or holder.get("data-sku")) for holder in holders} - {
+        None
+    }
+    return codes.pop() if len(codes) == 1 else None
 
 
 def _number_in(url: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from scraping import urls
 from scraping.extract.markup import things
 from scraping.extract.markup.opinions import read_rating, read_reviews
 from scraping.extract.markup.plain_text import one_line
@@ -13,12 +14,8 @@ from scraping.extract.product.heading import heading_text, likeness
 from scraping.extract.product.shown import Shown
 
 _MAX_CRUMBS = 12
-_TRAIL = (
-    ':is([class*="breadcrumb" i], [id*="breadcrumb" i], [aria-label*="breadcrumb" i]):not(html, body):has(a)'
-)
-_HOME = re.compile(
-    r"\W*(home\s?(page)?|inicio|início|главная|startseite|start|accueil|strona główna)?\W*", re.I
-)
+_TRAIL = ':is([class*="breadcrumb" i], [id*="breadcrumb" i], [aria-label*="breadcrumb" i]):not(html, body)'
+_HOME = re.compile(r"\W*+(home ?(page)?|inicio|início|главная|startseite|accueil|strona główna)?\W*+", re.I)
 _IMAGE_SOURCES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "src")
 
 
@@ -26,7 +23,8 @@ def settle_details(draft: Draft, claims: list[Claim], social: Claim, shown: Show
     """`social` is written for link previews: its description is cut short, or is the whole shop's."""
     fuller = [claim for claim in claims if claim is not social]
     draft.take(fuller, "description", "rating", "review_count", "reviews")
-    draft.take(claims, "brand", "image_url", "category")
+    draft.take(claims, "brand", "image_url")
+    draft.take([claim for claim in fuller if not (claim.item.category or "").isdigit()], "category")
     draft.take(sorted(fuller, key=_variant_detail, reverse=True), "variants")
     draft.offer("brand", one_line(next(iter(shown.labelled["brand"]), None)), VISIBLE)
     if draft.lacks("description"):
@@ -59,16 +57,26 @@ def _picture_of(title: str, page: Page) -> str | None:
 
 def _breadcrumbs(page: Page, title: str) -> str | None:
     """The trail between the home page and the product."""
-    trails = read_schema(page).of_type("breadcrumblist")[:1]
-    entries = [entry for trail in trails for entry in things.children(trail, "itemlistelement")]
-    crumbs = [things.text(entry, "name", "item") or "" for entry in entries[:_MAX_CRUMBS]]
-    if not any(crumbs) and (trail := page.tree.css_first(_TRAIL)):
-        links = trail.css("a")
-        crumbs = [heading_text(link) for link in links] if len(links) <= _MAX_CRUMBS else []
-    if crumbs and likeness(crumbs[-1], title) >= 0.6:
+    crumbs = [(name, page.absolute(href)) for name, href in _marked_crumbs(page) or _linked_crumbs(page)]
+    if crumbs and likeness(crumbs[-1][0], title) >= 0.6:
         crumbs.pop()
-    named = (crumb for crumb in crumbs if not _HOME.fullmatch(crumb[:100]) and "://" not in crumb)
-    return " > ".join(dict.fromkeys(named)) or None
+    home = f"{urls.origin(page.url)}/"
+    names = (name for name, url in crumbs if url != home and not _HOME.fullmatch(name))
+    return " > ".join(dict.fromkeys(names)) or None
+
+
+def _marked_crumbs(page: Page) -> list[tuple[str, str | None]]:
+    trails = read_schema(page).of_type("breadcrumblist")[:1]
+    entries = [entry for trail in trails for entry in things.children(trail, "itemlistelement")][:_MAX_CRUMBS]
+    crumbs = ((things.text(entry, "name", "item"), things.address(entry, "item")) for entry in entries)
+    return [(name, href) for name, href in crumbs if name and "://" not in name]
+
+
+def _linked_crumbs(page: Page) -> list[tuple[str, str | None]]:
+    for trail in page.tree.css(_TRAIL)[:5]:
+        if 0 < len(links := trail.css("a")) <= _MAX_CRUMBS:
+            return [(heading_text(link), link.attributes.get("href")) for link in links]
+    return []
 
 
 def _add_loose_opinions(draft: Draft, page: Page) -> None:

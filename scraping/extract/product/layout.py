@@ -19,6 +19,9 @@ _INLINE = frozenset(
 )  # fmt: skip
 # An inline element in one of these roles says something of its own, so it gets its own line.
 _APART = frozenset(("struck", "former", "regular", "current", "other_amount", "hidden", "button", "stock"))
+# These describe a few lines. On a large wrapper, such as `standard-layout`, they mean something else.
+_NARROW = _APART - {"hidden"} | {"price", "buy", "disabled"}
+_NARROW_LINES = 16
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.IGNORECASE)
 _INSIDE_NUMBER = re.compile(r"\d[.,]\d|\d[.,]$")
 # Cents, or the sign, that a style sheet sets beside the amount although they are a block of their own.
@@ -32,7 +35,9 @@ class Box:
     node: LexborNode
     tag: str
     parent: "Box | None"
-    # Its own and those it inherits. The elements round the product's heading have none.
+    # The elements round the product's heading have no roles.
+    own_roles: Roles
+    # Its own and those it inherits.
     roles: Roles
     first: int
     holds_heading: bool = False
@@ -50,7 +55,9 @@ class Line:
     place: int
     # The element that its text starts in.
     box: Box
-    roles: Roles
+    # The elements that the rest of its text is in.
+    later_boxes: list[Box]
+    roles: Roles = NO_ROLES
 
 
 class Layout:
@@ -67,16 +74,17 @@ class Layout:
         self._line_is_open = False
         if body := page.tree.body:
             self._walk(body)
+            self._settle_roles()
 
     def distance(self, line: Line) -> int:
         """Lines from the heading. Shops say more after it than before, so those before count threefold."""
         return line.place - self.anchor if line.place >= self.anchor else 3 * (self.anchor - line.place)
 
-    def text_of(self, box: Box, separator: str = " ") -> str:
-        return separator.join(line.text for line in self.lines[box.first : min(box.end, box.first + 200)])
+    def lines_of(self, box: Box) -> list[Line]:
+        return self.lines[box.first : box.end]
 
     def _walk(self, body: LexborNode) -> None:
-        box = Box(body, "body", None, NO_ROLES, 0, holds_heading=True)
+        box = Box(body, "body", None, NO_ROLES, NO_ROLES, 0, holds_heading=True)
         node = body.first_child
         while node is not None or box.parent is not None:
             if node is None:
@@ -97,13 +105,11 @@ class Layout:
         own = NO_ROLES if holds_heading else roles_of(tag, attributes)
         if not holds_heading and self._is_elsewhere(tag, own, parent):
             return None
-        roles = parent.roles | own if own else parent.roles
-        if "current" in own:
-            roles -= {"former", "regular"} - own
-        apart = tag not in _INLINE or holds_heading or not _APART.isdisjoint(own - parent.roles)
+        apart = tag not in _INLINE or holds_heading or not _APART.isdisjoint(own)
         if apart:
             self._line_is_open = False
-        box = Box(node, tag, parent, roles, len(self.lines), holds_heading, apart, linked=parent.linked)
+        roles = _inherit(parent.roles, own)
+        box = Box(node, tag, parent, own, roles, len(self.lines), holds_heading, apart, linked=parent.linked)
         if holds_heading and node.mem_id == self._heading:
             self.anchor = box.first
         if tag == "a":
@@ -111,7 +117,7 @@ class Layout:
         elif tag == "img":
             box.has_linked_picture = box.linked
         elif tag == "input" and (attributes.get("type") or "").lower() in ("submit", "button", "image"):
-            box.roles |= {"button"}
+            box.own_roles |= {"button"}
             self._add_text(attributes.get("value") or attributes.get("alt") or "", box)
         return box
 
@@ -143,13 +149,13 @@ class Layout:
             return
         if not (self._line_is_open or self._continues_price(text, box)):
             self._finish_line()
-            self.lines.append(Line("", len(self.lines), box, box.roles))
+            self.lines.append(Line("", len(self.lines), box, [], box.roles))
         elif are_split_cents(self._pieces[-1], text):
             text = f".{text}"
         elif text[0] not in ".,:" and not _INSIDE_NUMBER.fullmatch("".join(self._pieces[-2:])[-2:] + text[0]):
             text = f" {text}"
-        if box.roles is not self.lines[-1].roles:
-            self.lines[-1].roles |= box.roles
+        if self._pieces and box.roles:
+            self.lines[-1].later_boxes.append(box)
         self._pieces.append(text)
         self._line_is_open = True
 
@@ -163,7 +169,23 @@ class Layout:
             return len(self._pieces) == 1 and text[0].isdigit()
         return bool(last.rstrip(".,")[-1:].isdigit() or last in ".,") and bool(_PRICE_TAIL.fullmatch(text))
 
+    def _settle_roles(self) -> None:
+        """Only now is each element's size known."""
+        for box in reversed(self.boxes):
+            is_wide = box.end - box.first > _NARROW_LINES
+            own = box.own_roles - _NARROW if is_wide else box.own_roles
+            box.roles = _inherit(box.parent.roles if box.parent else NO_ROLES, own)
+        for line in self.lines:
+            inner = (box.own_roles for box in line.later_boxes)
+            line.roles = line.box.roles.union(*inner) if line.later_boxes else line.box.roles
+
     def _finish_line(self) -> None:
         if self._pieces:
             self.lines[-1].text = "".join(self._pieces)
             self._pieces = []
+
+
+def _inherit(outer: Roles, own: Roles) -> Roles:
+    if not own:
+        return outer
+    return (outer - {"former", "regular"} if "current" in own else outer) | own

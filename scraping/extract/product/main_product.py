@@ -1,5 +1,7 @@
 """Which of a page's marked-up products the page is about."""
 
+from collections import Counter
+
 import msgspec
 from selectolax.lexbor import LexborNode
 
@@ -15,6 +17,7 @@ _RELATIONS = frozenset(
     ("isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "isconsumablefor", "itemlistelement", "item")
 )
 _SAME_NAME = 0.9
+_ENOUGH = 3.5
 
 
 def main_products(
@@ -22,6 +25,7 @@ def main_products(
 ) -> list[MarkedProduct]:
     """Each description of the main product, the best first. Shops often mark one product up several times."""
     products = read_schema(page).products
+    written = Counter(product.syntax for product in products)
     own_keys = {_address_key(page.url), _address_key(own_url)}
     round_heading = {node.mem_id for node in lineage(heading)}
 
@@ -29,22 +33,25 @@ def main_products(
         item, node = product.item, product.thing.get("@node")
         is_here = bool(item.url) and _address_key(item.url) in own_keys
         holds_heading = node is not None and node.mem_id in round_heading
+        name = max((likeness(item.title or "", title) for title in titles), default=0)
+        # Lone microdata may still be a card, which then has a name and is apart from the heading.
+        is_alone = written[product.syntax] == 1 and (node is None or heading is None or not item.title)
         signs = (
             (3, is_here),
-            (-2.5, bool(item.url) and not is_here),
+            (-4, bool(item.url) and not is_here),
             (4, holds_heading),
             (-3, product.thing["@under"] in _RELATIONS),
-            (2, len(products) == 1 and (node is None or heading is None)),
+            (_ENOUGH, is_alone),
+            (2, name >= _SAME_NAME),
             (0.5, item.price is not None),
         )
-        name = max((likeness(item.title or "", title) for title in titles), default=0)
         return 5 * name + sum(weight for weight, present in signs if present)
 
     scored = sorted(((score(product), product) for product in products), key=lambda pair: -pair[0])
-    if not scored or scored[0][0] < 2:
+    likely = [product for points, product in scored if points >= _ENOUGH]
+    if not likely:
         return _loose_offer(page)
-    best = scored[0][1]
-    same = [product for points, product in scored if points >= 2 and _is_same(product, best, own_keys)]
+    same = [product for product in likely if _is_same(product, likely[0], own_keys)]
     # JSON-LD comes first in the page's schema, and is broken less often than microdata.
     order = {id(product): place for place, product in enumerate(products)}
     return _join_variants(sorted(same, key=lambda product: order[id(product)])) + _loose_offer(page)
@@ -53,7 +60,9 @@ def main_products(
 def _address_key(url: str) -> int:
     # Shops' own addresses for a product differ in parameters, unless those are what names the product.
     path, _, query = urls.normalise(url).partition("?")
-    scripted = path.endswith((".php", ".asp", ".aspx", ".jsp")) or (path.count("/") <= 3 and path.endswith("/"))
+    scripted = path.endswith((".php", ".asp", ".aspx", ".jsp")) or (
+        path.count("/") <= 3 and path.endswith("/")
+    )
     return urls.product_key(f"{path}?{query}" if scripted and query else path)
 
 

@@ -39,7 +39,7 @@ def _credited(priced: list[Claim], shown: list[ShownPrice], seen: ShownPrice | N
         return first
     sightings = [price for price in shown if price.value == stated]
     beside = [price for price in sightings if price.is_beside(seen)]
-    if any(seen.value == stated * scale for scale in _WRONG_SCALES) and not sightings:
+    if any(round(seen.value / scale, 2) == stated for scale in _WRONG_SCALES) and not sightings:
         return None
     if first.for_variant and any(variant.price == seen.value for variant in first.item.variants):
         # The server drew its default variant, and leaves the named one to a script.

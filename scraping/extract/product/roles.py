@@ -46,7 +46,8 @@ def roles_of(tag: str, attributes: Mapping[str, str | None]) -> Roles:
             roles |= _name_roles(name[:100])
     if style := attributes.get("style"):
         roles |= _style_roles(style[:500].lower())
-    if "hidden" in attributes:
+    # React streams late parts of a page in hidden elements, which a script then moves into place.
+    if "hidden" in attributes and not (attributes.get("id") or "").startswith("S:"):
         roles |= {"hidden"}
     if "disabled" in attributes or attributes.get("aria-disabled") == "true":
         roles |= {"disabled"}

@@ -5,6 +5,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from scraping.extract.page import Page
+from scraping.extract.product.heading import likeness, without_shop_name
 from scraping.extract.product.layout import Layout
 from scraping.extract.product.other_products import own_lines
 from scraping.extract.product.shown_facts import read_description, read_labelled, read_specs
@@ -13,8 +14,12 @@ from scraping.extract.product.shown_stock import ShownStock, find_buy_buttons, r
 
 
 class Shown:
-    def __init__(self, page: Page, heading: LexborNode | None, currency: str | None) -> None:
+    def __init__(
+        self, page: Page, heading: LexborNode | None, titles: list[str], currency: str | None
+    ) -> None:
         self.layout = Layout(page, heading)
+        if heading is None:
+            self.layout.anchor = _place_of_name(self.layout, titles)
         self.lines = own_lines(self.layout)
         self.buttons = find_buy_buttons(self.layout, self.lines)
         self._currency = currency
@@ -39,3 +44,10 @@ class Shown:
     @cached_property
     def description(self) -> str | None:
         return read_description(self.layout, self.lines)
+
+
+def _place_of_name(layout: Layout, titles: list[str]) -> int:
+    """Where a page without a heading first shows its product's name."""
+    name = without_shop_name(titles[0]) if titles else ""
+    plain = (line for line in layout.lines if len(line.text) < 300 and "hidden" not in line.roles)
+    return next((line.place for line in plain if not line.box.linked and likeness(line.text, name) >= 0.8), 0)

@@ -10,7 +10,10 @@ from scraping.extract.product.layout import Box, Layout, Line
 from scraping.extract.product.wording import split_label
 
 _MAX_LABEL = 60
+_MAX_ROW_LINES = 10
 _MIN_DESCRIPTION = 40
+# Lines from the heading.
+_DESCRIPTION_REACH = 300
 _CODE = re.compile(r"[^\W_][\w./+-]{1,39}+(?: [A-Z\d][A-Z\d./-]{0,11}+(?![\w:])){0,3}")
 _NOT_FACTS = frozenset(("reviews", "overlay", "button", "price", "other_amount"))
 
@@ -35,7 +38,8 @@ def read_labelled(layout: Layout, lines: list[Line]) -> dict[str, list[str]]:
         for part in re.split(r" ?[|•·] ?", line.text):
             if labelled := split_label(part):
                 kind, rest = labelled
-                if kind == "brand" and rest and ":" not in part:
+                # "Brand new" is no label, and a link called "Brand" is a menu.
+                if kind == "brand" and ":" not in part and (rest or line.box.linked):
                     continue
                 value = rest or _next_text(layout, line)
                 if value := (value if kind == "brand" and len(value) <= _MAX_LABEL else _code(value)):
@@ -53,6 +57,7 @@ def read_description(layout: Layout, lines: list[Line]) -> str | None:
         and box.parent is not None
         and "description" not in box.parent.roles
         and box.first in own
+        and layout.distance(layout.lines[box.first]) <= _DESCRIPTION_REACH
         and _NOT_FACTS.isdisjoint(box.roles)
     ]
     texts = [element_paragraphs(box.node) or "" for box in outermost[:5]]
@@ -68,18 +73,23 @@ def _pairs(box: Box, layout: Layout) -> Iterator[tuple[str, str]]:
     else:
         pairs = []
     for label, value in pairs:
-        if label.end - label.first == 1 and value.end - value.first <= 10:
-            yield layout.text_of(label), layout.text_of(value, ", ")
+        if value.end - label.first <= _MAX_ROW_LINES and len(names := _cell(label, layout)) == 1:
+            yield names[0], ", ".join(_cell(value, layout))
     if box.tag in ("li", "p") and "specs" in box.roles and box.end - box.first == 1:
-        name, _, text = layout.text_of(box).partition(": ")
+        name, _, text = layout.lines[box.first].text.partition(": ")
         yield name, text
+
+
+def _cell(box: Box, layout: Layout) -> list[str]:
+    """A cell's lines, without its help buttons and their tips."""
+    return [line.text for line in layout.lines_of(box) if _NOT_FACTS.isdisjoint(line.roles)]
 
 
 def _is_row(box: Box) -> bool:
     label, value = box.children
     if box.tag == "tr":
         return value.tag == "td" and not box.holds_heading
-    two_lines = "specs" in box.roles and box.end - box.first == 2 and label.tag not in ("li", "tr", "p")
+    two_lines = "specs" in box.roles and box.end - box.first <= 3 and label.tag not in ("li", "tr", "p")
     return label.tag == "dt" or (two_lines and "heading" not in label.roles and box.tag != "tbody")
 
 
@@ -89,7 +99,7 @@ def _next_text(layout: Layout, line: Line) -> str:
 
 
 def _code(text: str) -> str:
-    """The code that `text` starts with. It has a digit, or is in capitals with a hyphen, and ends the phrase."""
+    """The code that `text` starts with: it has a digit or is like AB-CD, and no sentence follows."""
     code = _CODE.match(text)
     if not code or text[code.end() :].strip()[:1].islower():
         return ""

@@ -24,6 +24,7 @@ _LABEL_WORDS = 6
 # Lines between the amounts of one price block.
 _BLOCK = 5
 _DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d]{2}")
 _UNSEEN = frozenset(("hidden", "overlay", "reviews"))
 
 
@@ -71,6 +72,9 @@ def price_to_pay(shown: list[ShownPrice]) -> ShownPrice | None:
     if not payable or payable[0].score < CREDIBLE:
         return None
     best = payable[0]
+    rivals = {p.value for p in payable if p.score > best.score - 1 and not p.is_beside(best)} - {best.value}
+    if best.score < CONVINCING and len(rivals) > 1:
+        return None
     for other in payable[1:]:
         if other.is_beside(best) and other.score >= CREDIBLE and _replaces(other, best):
             return other
@@ -88,21 +92,30 @@ def _replaces(other: ShownPrice, best: ShownPrice) -> bool:
     if best.kind == "net":
         return other.kind != "net" and best.value < other.value <= best.value * Decimal("1.3")
     reduced = (best.kind, other.kind) in (("regular", "plain"), ("regular", "current"), ("plain", "current"))
-    return reduced and best.value / 10 < other.value < best.value
+    if reduced:
+        return best.value / 10 < other.value < best.value
+    return best.kind == other.kind == "plain" and _are_pair(best, other)
+
+
+def _are_pair(higher: ShownPrice, lower: ShownPrice) -> bool:
+    """Two bare amounts side by side: a style sheet strikes the higher one out."""
+    adjacent = abs(higher.line.place - lower.line.place) <= 1 and higher.sign == lower.sign
+    bare = not any(_WORD.search(price.line.text.replace(price.sign, "")) for price in (higher, lower))
+    return adjacent and bare and higher.value * Decimal("0.35") < lower.value < higher.value
 
 
 def _prices_in(
     line: Line, layout: Layout, distance: int, currency: str | None, language: str | None
 ) -> Iterator[ShownPrice]:
     text = tidy(line.text)
-    amounts = list(find_amounts(text, currency=currency, language=language))
+    amounts = find_amounts(text, currency=currency, language=language)
     money = [amount for amount in amounts if amount.sign] or _bare_price(amounts, text, line)
     for place, amount in enumerate(money):
         before = text[money[place - 1].end if place else 0 : amount.start]
         after = text[amount.end : money[place + 1].start if place + 1 < len(money) else len(text)]
         wordiness = len(before.split()) + len(after.split()) / 2
         label = meanings(" ".join((before or _neighbour(layout, line, -1)).split()[-_LABEL_WORDS:]))
-        if place and _opening(before) & {"net", "gross"}:
+        if place and _opening(before) & {"net", "gross"} and not before.rstrip().endswith(":"):
             # Those words belong to the amount before.
             label -= {"net", "gross"}
         kind = _kind(line, label, _opening(after or _neighbour(layout, line, 1, glued=True)))

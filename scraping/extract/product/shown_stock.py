@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scraping.availability import find_stock_phrase
+from scraping.availability import StockPhrase, find_stock_phrase
 from scraping.extract.product.layout import Layout, Line
 from scraping.extract.product.wording import meanings
 from scraping.item import Availability
@@ -16,11 +16,19 @@ _UNSEEN = frozenset(("hidden", "overlay", "reviews"))
 
 
 class ShownStock(NamedTuple):
-    # What the nearest statement says.
+    # What the best statement says.
     stated: Availability | None
-    # It is on a button or in an element named for stock.
+    # It is on a button, after a label or in an element named for stock.
     prominent: bool
     can_buy: bool
+    # The page offers several sizes, and says "sold out" nowhere, not even in text that a script may reveal.
+    sizes_on_sale: bool
+
+
+class _Statement(NamedTuple):
+    stock: Availability
+    prominent: bool
+    line: Line
 
 
 def find_buy_buttons(layout: Layout, lines: list[Line]) -> list[Line]:
@@ -38,34 +46,63 @@ def find_buy_buttons(layout: Layout, lines: list[Line]) -> list[Line]:
 
 
 def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line]) -> ShownStock:
-    can_buy = bool(buttons) and "disabled" not in buttons[0].roles
     near = (line for line in lines if len(line.text) <= _MAX_LENGTH and layout.distance(line) <= _REACH)
-    statements = []
-    for line in sorted(near, key=layout.distance):
-        if stock := _statement(line, layout.distance(line)):
-            statements.append(ShownStock(stock, _is_prominent(line), can_buy))
+    phrases = [(line, find_stock_phrase(words_of(line.text))) for line in sorted(near, key=layout.distance)]
+    found = (_statement(layout, line, phrase) for line, phrase in phrases if phrase)
+    statements = list(filter(None, found))
+    can_buy = bool(buttons) and _works(buttons[0], statements, layout)
     if can_buy:
-        # Beside a working button, a passing "sold out" is about a size, a branch or another seller.
-        statements = [s for s in statements if s.stated != "out_of_stock" or s.prominent]
-        if any(s.stated == "in_stock" for s in statements):
-            statements = [s for s in statements if s.stated != "out_of_stock"]
-    return max(statements, key=lambda s: s.prominent, default=ShownStock(None, False, can_buy))
+        statements = _despite_working_button(statements)
+    best = max(statements, key=lambda statement: statement.prominent, default=None)
+    sold_out = any(phrase and phrase.availability == "out_of_stock" for _, phrase in phrases)
+    sizes_on_sale = can_buy and not sold_out and _offers_sizes(layout, buttons[0])
+    return ShownStock(best.stock if best else None, bool(best and best.prominent), can_buy, sizes_on_sale)
 
 
-def _is_prominent(line: Line) -> bool:
-    return "stock" in line.roles or "button" in line.roles
+def _statement(layout: Layout, line: Line, phrase: StockPhrase) -> _Statement | None:
+    """What the line says, if it is there to say whether this product can be had."""
+    distance, roles = layout.distance(line), line.roles
+    if not _UNSEEN.isdisjoint(roles) or ("other_stock" in roles and "buy" not in roles):
+        return None
+    if not distance or line.text.endswith("?") or (line.box.linked and "button" not in roles):
+        return None
+    said = meanings(line.text)
+    label = layout.lines[line.place - 1].text if line.place else ""
+    named = (
+        "stock" in roles or "stock_label" in said or (len(label) < 20 and "stock_label" in meanings(label))
+    )
+    prominent = named or "button" in roles
+    if not prominent and (distance > _NEAR or not {"specs", "description"}.isdisjoint(roles)):
+        return None
+    if not named and "not_the_price" in said:
+        # It is delivery or a warranty that is unavailable.
+        return None
+    # "Gift wrapping is available" is no statement, but "This item is currently sold out" is.
+    spare_words = 10 if named else 2 if phrase.availability == "in_stock" else 5
+    return _Statement(phrase.availability, prominent, line) if phrase.other_words <= spare_words else None
 
 
-def _statement(line: Line, distance: int) -> Availability | None:
-    if not _UNSEEN.isdisjoint(line.roles) or ("other_stock" in line.roles and "buy" not in line.roles):
-        return None
-    if line.text.endswith("?") or (line.box.linked and "button" not in line.roles):
-        return None
-    if not _is_prominent(line) and distance > _NEAR:
-        return None
-    phrase = find_stock_phrase(words_of(line.text))
-    if phrase is None:
-        return None
-    # "Free delivery available" is no statement, but "This item is currently sold out" is.
-    spare_words = 10 if "stock" in line.roles else 2 if phrase.availability == "in_stock" else 5
-    return phrase.availability if phrase.other_words <= spare_words and distance else None
+def _works(button: Line, statements: list[_Statement], layout: Layout) -> bool:
+    """A dead "Sold out" button nearer to the heading is the product's own, and this one is another's."""
+    return "disabled" not in button.roles and not any(
+        statement.stock == "out_of_stock"
+        and {"button", "disabled"} <= statement.line.roles
+        and layout.distance(statement.line) + 10 < layout.distance(button)
+        for statement in statements
+    )
+
+
+def _despite_working_button(statements: list[_Statement]) -> list[_Statement]:
+    """Beside a working button, a passing "sold out" is about a size, a branch or another seller."""
+    doubted = any(statement.stock == "in_stock" for statement in statements)
+    return [
+        statement
+        for statement in statements
+        if statement.stock != "out_of_stock"
+        or (statement.prominent and "button" not in statement.line.roles and not doubted)
+    ]
+
+
+def _offers_sizes(layout: Layout, button: Line) -> bool:
+    between = layout.lines[layout.anchor + 1 : button.place]
+    return any(len(line.text) < 20 and "size_label" in meanings(line.text) for line in between)

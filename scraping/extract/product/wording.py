@@ -20,7 +20,9 @@ def _label_pattern() -> re.Pattern[str]:
         labels = sorted((label for labels in kinds[kind].values() for label in labels), key=len, reverse=True)
         spellings = ("[ .-]{0,2}".join(map(re.escape, label.split())) for label in labels)
         groups.append(f"(?P<{kind}>{'|'.join(spellings)})")
-    return re.compile(rf"\W{{0,2}}(?:{'|'.join(groups)})(?:(?<=#)|(?![^\W\d]))[\s.:：#№°º–-]*", re.IGNORECASE)
+    return re.compile(
+        rf"\W{{0,2}}(?:{'|'.join(groups)})(?:(?<=[#:])|(?![^\W\d]))[\s.:：#№°º–-]*", re.IGNORECASE
+    )
 
 
 _LABEL = _label_pattern()
