@@ -23,6 +23,7 @@ urlpatterns = [
     path("api/v1/scrape", ScrapeView.as_view(), name="scrape"),
     path("api/v1/schema/", SchemaView.as_view(), name="api-schema"),
     path("api/v1/docs/", DocsView.as_view(), name="api-docs"),
+    path("", include("ingestion.api.ingest")),
     # Matches all that is left, so it stays last.
     re_path(r"^(?:api|internal)(?:/|\Z)", unknown_route),
 ]
