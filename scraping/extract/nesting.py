@@ -5,6 +5,7 @@ HTML parsers search their open elements at every tag, so their time grows with t
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 MAX_DEPTH = 1500
 # Formatting left open is copied into every later paragraph.
@@ -17,10 +18,11 @@ _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)([^<>]*)",
     re.IGNORECASE | re.DOTALL,
 )
-_NEVER_NESTED = re.compile(
-    "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|td|th|tr|track|wbr"
-)
+_NEVER_NESTED = re.compile("a|area|base|br|col|embed|hr|img|input|link|meta|option|p|param|source|track|wbr")
 _FORMATTING = frozenset(("b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"))
+# These end where the next one starts, together with any plain element left open in them.
+_SELF_ENDING = frozenset(("li", "dd", "dt", "td", "th", "tr"))
+_PLAIN = _FORMATTING | _SELF_ENDING | {"div", "span"}
 
 
 class TooDeep(ValueError):
@@ -44,6 +46,8 @@ def check_nesting(html: str) -> None:
                 formatting.pop()
             _close(name, stack, open_now)
         elif not (open_now["svg"] and attributes.endswith("/")):
+            if name in _SELF_ENDING and name in takewhile(_PLAIN.__contains__, reversed(stack[-10:])):
+                _close(name, stack, open_now)
             stack.append(name)
             open_now[name] += 1
             # Parsers keep only three copies of identical formatting.

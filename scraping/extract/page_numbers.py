@@ -33,6 +33,22 @@ def follows(here: str, there: str) -> bool:
     return (_read(_OFFSET, there) or 0) > (_read(_OFFSET, here) or 0)
 
 
+def is_first_page_of(url: str, here: str) -> bool:
+    """On their last page, some pagers point "next" back at the start."""
+    if (page_number(here) or 0) < 2 or (page_number(url) or 0) > 1 or _list_path(url) != _list_path(here):
+        return False
+    parameters = set(_NUMBER.sub("", url).partition("?")[2].split("&")) - {""}
+    return parameters <= set(here.partition("?")[2].split("&"))
+
+
+def with_page_number(url: str, number: str) -> str:
+    match = _NUMBER.search(url)
+    if match is None:
+        return f"{url}{'&' if '?' in url else '?'}page={number}"
+    start, end = match.span(match.lastindex or 1)
+    return url[:start] + number + url[end:]
+
+
 def same_but_for_numbers(url: str, other: str) -> bool:
     return re.sub(r"\d+", "", url) == re.sub(r"\d+", "", other)
 

@@ -12,6 +12,11 @@ RECIPE_FIELDS = (
 MAX_SELECTOR_LENGTH = 2000
 
 _XPATH_START = re.compile(r"\.{0,2}/|\.{1,2}$|[(@]|[a-z-]+\(")
+_FUNCTION = re.compile(
+    r"text|node|comment|last|position|count|id|name|local-name|string|string-length|concat|starts-with|contains"
+    r"|substring(-before|-after)?|normalize-space|translate|boolean|not|true|false|lang|number|sum|floor|ceiling"
+    r"|round|and|or|div|mod|has-class|re:(test|match|replace)|set:\w+"
+)
 _PROBE = '<div class="a"><a href="/">text</a></div>'
 
 
@@ -31,6 +36,8 @@ def validate_recipe(recipe: object) -> None:
             raise BadRecipe(
                 f"The selector for {name!r} must be text of at most {MAX_SELECTOR_LENGTH} characters."
             )
+        if re.search(r"[\x00-\x08\ud800-\udfff]", selector):
+            raise BadRecipe(f"The selector for {name!r} is wrong: it holds a control character.")
         if selector.strip():
             try:
                 as_xpath(selector)
@@ -51,6 +58,7 @@ def as_xpath(selector: str) -> str:
     )
     try:
         xpath = re.sub(r"^((?:[a-z-]*\()*)//", r"\1.//", selector) if is_xpath else css2xpath(selector)
+        _check_functions(xpath)
         Selector(text=_PROBE).xpath(xpath)
     except (SelectorError, ValueError, RecursionError) as error:
         cause = " ".join(str(error).removeprefix("XPath error: ").partition(" in ")[0].split())[:100].rstrip(
@@ -60,3 +68,11 @@ def as_xpath(selector: str) -> str:
             f"{selector[:80]!r} is not valid {'XPath' if is_xpath else 'CSS'} ({cause})."
         ) from None
     return xpath
+
+
+def _check_functions(xpath: str) -> None:
+    """lxml notices an unknown function only when it meets an element to apply it to."""
+    code = re.sub(r"""'[^']*'|"[^"]*\"""", "", xpath)
+    for name in re.findall(r"(?<![\w-])[a-zA-Z][\w-]*(?::[\w-]+)?(?=\s*\()", code):
+        if not _FUNCTION.fullmatch(name):
+            raise ValueError(f"XPath 1.0 has no function {name}")

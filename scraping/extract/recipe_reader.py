@@ -1,6 +1,7 @@
 """Reading a page by a recipe, and filling what it leaves out from the next level of trust."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from scraping import urls
@@ -63,9 +64,11 @@ def _links(page: Page, recipe: Mapping[str, str]) -> list[Link]:
 
 
 def _overrule_product(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:
+    scope = page.selector
     if recipe.get("item"):
+        scope = _without_cards(page, recipe["item"])
         recipe = {name: selector for name, selector in recipe.items() if name in _DETAILS}
-    item = read_fields(page, page.selector, recipe)
+    item = read_fields(page, scope, recipe)
     if not (result.products or item.price or (item.title and item.availability)):
         return
     result.origins |= origins_of([item], "recipe")
@@ -73,6 +76,14 @@ def _overrule_product(page: Page, recipe: Mapping[str, str], result: Extraction)
         fill_gaps(item, other)
     item.url = item.url or urls.normalise(page.url)
     result.products = [item]
+
+
+def _without_cards(page: Page, card_selector: str) -> "Selector":
+    scope = type(page.selector)(root=deepcopy(page.selector.root), type="html")
+    for card in select(scope, card_selector):
+        if hasattr(card.root, "tag") and card.root.getparent() is not None and not card.css("h1"):
+            card.drop()
+    return scope
 
 
 def _overrule_list(page: Page, recipe: Mapping[str, str], result: Extraction) -> None:

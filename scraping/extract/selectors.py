@@ -104,7 +104,7 @@ def _field_selector(cards: list[Card], name: str, read: Reader) -> str | None:
     tries = [
         css for node in reversed(holders) if node != sample.nodes[0] or name == "url" for css in _paths(node)
     ]
-    tries.sort(key=lambda css: (not _TELLING_NAME.search(css), " " in css))
+    tries.sort(key=lambda css: (" " in css, not _TELLING_NAME.search(css)))
     for css in tries[:_MAX_TRIES]:
         matches = (card.nodes[0].css_first(css) for card in cards)
         if all(

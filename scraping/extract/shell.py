@@ -24,6 +24,7 @@ _LOOKS_UP = re.compile(
 _NO_GRID = re.compile(
     r"cart|basket|count|year|cookie|consent|chat|modal|search|error|message|toast|banner", re.IGNORECASE
 )
+_ASKS_FOR_SCRIPTS = re.compile(r"<noscript.{0,400}?javascript", re.IGNORECASE | re.DOTALL)
 _LITTLE_TEXT = 200
 
 
@@ -41,9 +42,7 @@ def is_empty_shell(page: Page) -> bool:
         or any(_is_waiting(node) for node in page.tree.css(_APP_ROOT)[:5])
     ):
         return True
-    if len(text) < _LITTLE_TEXT and any(
-        "javascript" in node.text().lower() for node in page.tree.tags("noscript")
-    ):
+    if len(text) < _LITTLE_TEXT and _ASKS_FOR_SCRIPTS.search(page.text):
         return True
     return _has_placeholders(page, scripts) or any(
         _fills_a_gap(page, script.text()) for script in scripts[:40]

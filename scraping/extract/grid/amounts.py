@@ -16,10 +16,10 @@ _CODES = (
 )
 _SIGN = r"(?:[A-Z]{1,3} ?)?\$|[€£¥￥₽₴₹₩₺₪₫฿₸₦₱₼₾₡₲֏৳]"
 _BEFORE = rf"(?:{_SIGN}|(?<![^\W\d])(?:{_CODES}|Rs\.?|Rp\.?|RM|S/\.?|Fr\.|kr\.?|Bs\.?|R(?= ?\d\d)))"
-_AFTER = (
-    rf"(?:\$|[€£¥₽₴₹₩₺₪₫฿₸₼₾֏円元원]|(?:{_CODES}|(?i:zł|zl|kč|ft(?<=Ft)|lei|kr|euros?|руб(?:лей|ля|ль)?|р|грн|лв|тг|тенге|сум|дин|din|kn|đ|บาท|ر\.س|د\.إ|ريال|تومان))"
-    r"(?![^\W\d])\.?)"
+_WORDS = (
+    "zł|zl|kč|lei|kr|euros?|руб(?:лей|ля|ль)?|р|грн|лв|тг|тенге|сум|дин|din|kn|đ|บาท|ر[.]س|د[.]إ|ريال|تومان"
 )
+_AFTER = rf"(?:[$€£¥₽₴₹₩₺₪₫฿₸₼₾֏円元원]|(?:{_CODES}|Ft|(?i:{_WORDS}))(?![^\W\d])\.?)"
 _NUMBER = r"\d{1,3}(?:(?:,\d\d){0,3}[ .,'’]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2})?|\d{1,9}(?:[.,]\d{1,3})?"
 _AMOUNT = re.compile(
     rf"{_BEFORE} ?(?:{_NUMBER})(?: ?(?:{_CODES})\b)?|(?<![\w.,])(?:{_NUMBER})(?:€\d\d\b|(?:[.,][-–])? ?{_AFTER}|[.,:][-–])"
@@ -27,9 +27,9 @@ _AMOUNT = re.compile(
 _BARE_NUMBER = re.compile(rf"(?:{_NUMBER})")
 _LABELLED_NUMBER = re.compile(rf"(?:[^\W\d]+:? ){{0,2}}({_NUMBER})(?: ?[^\w%].*| [^\W\d]{{1,4}}\.?)?")
 _SYMBOL = re.compile(rf"(?:{_BEFORE}|{_AFTER}) ?(?:\*|/ ?\w+\.?)?")
-_WHOLE = re.compile(rf"((?:[^\W\d]+ )?(?:{_BEFORE} ?)?\d+(?:[ .,']\d{{3}})*) ?([.,]?)")
-_CENTS = re.compile(rf"([.,]?) ?(\d\d(?: ?{_AFTER})?)\*?")
-_OTHER_BEFORE = re.compile(rf"(?:\b{any_of('before_other_amount')}(?: up to)?\W*|\+ ?|^[-−] ?)$")
+_WHOLE = re.compile(rf"((?:[^\W\d]+:? )?(?:{_BEFORE} ?)?\d+(?:[ .,']\d{{3}})*) ?([.,]?)")
+_CENTS = re.compile(rf"([.,€]?) ?(\d\d(?: ?{_AFTER})?)\*?")
+_OTHER_BEFORE = re.compile(rf"(?:\b{any_of('before_other_amount')}(?: up to)?\W*|\+ ?|^[-−])$")
 _OTHER_AFTER = re.compile(rf"[ *)]*{any_of('after_other_amount')}\b")
 _OLD_BEFORE = re.compile(rf"\b{any_of('before_old_price')}\W*$")
 _RANGE = re.compile(r"[-–—~]|to|bis|à|a|до|tot|do")
@@ -38,7 +38,7 @@ _MAX_WORDING = 45
 # Amounts with these roles count only when a card has no other.
 _DOUBTS = (role.HIDDEN, role.OTHER_AMOUNT, role.TITLE | role.DESCRIPTION | role.OPTION)
 _LINE_OF_ITS_OWN = re.compile(
-    r".{26}|\d(?! ?x)|\w (?:shipping|delivery)|env[ií]o \w|\w доставка", re.IGNORECASE
+    r".{26}|^\W*$|\d(?! ?x)|\w (?:shipping|delivery)|env[ií]o \w|\w доставка", re.IGNORECASE
 )
 
 
@@ -182,6 +182,8 @@ def _with_cents(first: Text, second: Text) -> str | None:
     cents = _CENTS.fullmatch(second.value)
     if not cents:
         return None
+    if cents[1] == "€":
+        return f"{whole[1]}€{cents[2]}" if second.roles & role.CENTS else None
     same_element = first.roles & second.roles & role.PRICE and not _AMOUNT.fullmatch(second.value)
     if not (whole[2] or cents[1] or second.roles & role.CENTS or same_element):
         return None

@@ -20,6 +20,8 @@ _DOUBTFUL = 0.1
 _MAX_GROUPS_READ = 25
 _CARD_NAME = re.compile(r"(?:product|produ[ck]to?|produit|item|card|tile|goods|tovar|pod|miniature)$")
 _PRODUCT_NAME = re.compile(r"\b(?:product|produ[ck]to?|produit|goods|tovar|sku)\b(?! cat)")
+_FROM = re.compile(r"(?:from|starting|desde|[aà] partir|dès|ab|da|vanaf|od|от)\b", re.IGNORECASE)
+_CATEGORY_PATH = re.compile(r"/(?:c|collections|[\w-]*categor\w+)/[^/]+/?$")
 _CATEGORY_NAME = re.compile(r"categor|collection|department")
 
 
@@ -78,6 +80,8 @@ def _is_named_card(box: Box) -> bool:
 
 def products_among(page: Page, cards: list[Card]) -> list[Card]:
     """Without the banners and category tiles that stand in a grid or pass for one."""
+    if all(map(_is_category_tile, cards)):
+        return []
     sure = [card for card in cards if card.prices and not _is_slogan(card)]
     if len(sure) == len(cards) > 1:
         return cards
@@ -109,6 +113,16 @@ def _is_main_product(page: Page, card: Card) -> bool:
     )
 
 
+def _is_category_tile(card: Card) -> bool:
+    """Tiles often say where their category's prices start."""
+    if card.item.availability or not any(_FROM.match(text.value) for text in card.parts.texts):
+        return False
+    named = re.search("categor|department", card.nodes[0].attributes.get("class") or "", re.IGNORECASE)
+    return bool(named or _CATEGORY_PATH.search(card.item.url)) and not addresses.may_name_product(
+        card.item.url
+    )
+
+
 def _is_slogan(card: Card) -> bool:
     """Its only amount is part of a sentence, as in "Gifts under $50 for everyone"."""
     title = card.item.title or ""
@@ -134,7 +148,15 @@ def _stands_alone(page: Page, card: Card) -> bool:
 
 def _is_linked_like_a_card(card: Card) -> bool:
     linked_title = any(text.href and text.value in card.title.value for text in card.parts.texts)
-    return linked_title or any(href for _, _, href in card.parts.images) or _is_called_product(card)
+    named = card.parts.marks & role.TITLE and _CARD_NAME.search(
+        spaced(card.nodes[0].attributes.get("class") or "")
+    )
+    return (
+        linked_title
+        or any(href for _, _, href in card.parts.images)
+        or bool(named)
+        or _is_called_product(card)
+    )
 
 
 def _is_on_sale(card: Card) -> bool:

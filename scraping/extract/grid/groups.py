@@ -49,12 +49,15 @@ def _cohorts(boxes: list[Box]) -> list[list[Box]]:
     if len(boxes) < 2:
         return [boxes] if boxes else []
     usage = Counter((box.tag, name) for box in boxes for name in _stable_names(box.classes))
+    name_of_shape: dict[tuple[object, ...], str] = {}
     cohorts = defaultdict(list)
     for box in boxes:
         name = max(_stable_names(box.classes), key=lambda name: (usage[box.tag, name], name), default="")
-        # A class that is an element's alone, such as a hash, says nothing about a card's kind.
-        is_unique = usage[box.tag, name] == 1 and box.priced and not box.plural and box.pictured
-        cohorts[box.tag, "" if is_unique else name, box.doubtful].append(box)
+        if box.links and box.priced and not box.plural:
+            # Cards that are built alike belong together, whatever hash or state their classes hold.
+            shape = box.tag, *((child.tag, _stable_names(child.classes)) for child in box.children)
+            name = name_of_shape.setdefault(shape, name) if usage[box.tag, name] < len(boxes) else name
+        cohorts[box.tag, name, box.doubtful].append(box)
     return list(cohorts.values())
 
 

@@ -12,7 +12,7 @@ from scraping.extract.grid.finder import products_among
 from scraping.extract.grid.regions import Region, region_of, region_under
 from scraping.extract.page import Page
 
-_HEADINGS = ("h2", "h3", "h4")
+_HEADINGS = 'h2, h3, h4, h5, [class*="title"], [class*="heading"]'
 
 
 def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Card] | None:
@@ -65,7 +65,7 @@ def _announced(node: LexborNode) -> Region:
     while before is not None and len(neighbours) < 3:
         neighbours += [before] if before.is_element_node else []
         before = before.prev
-    headings = [each for each in neighbours if each is not None and each.tag in _HEADINGS]
+    headings = [heading for each in neighbours if each is not None and (heading := each.css_first(_HEADINGS))]
     return max(
         (region_under(" ".join(each.text().lower().split())) for each in headings), default=Region.PLAIN
     )

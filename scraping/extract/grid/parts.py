@@ -7,6 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from scraping.extract.grid import roles as role
+from scraping.extract.grid.bare_prices import bare_price
 
 Attributes = dict[str, str | None]
 
@@ -14,6 +15,7 @@ UNREAD_TAGS = frozenset(("script", "style", "svg", "select", "template", "textar
 _PHRASING_TAGS = frozenset(("b", "strong", "i", "em", "mark", "u", "sup", "sub", "span", "font", "wbr"))
 _NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-hook", "data-price-type")
 _SCRIPTED_LINK = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
+_BACKGROUND = re.compile(r"""url\(['"]?([^'")]+)""")
 _MAX_DEPTH = 60
 
 
@@ -36,7 +38,10 @@ class Parts:
         # The roles of all visible elements together.
         self.marks = 0
         for node in nodes:
-            self._read(node, roles, node, None, 0)
+            if node.is_text_node:
+                self.texts.append(Text(" ".join(node.text().split()), roles, node, None))
+            else:
+                self._read(node, roles, node, None, 0)
 
     def _read(self, node: LexborNode, roles: int, owner: LexborNode, href: str | None, depth: int) -> None:
         tag = node.tag or ""
@@ -64,6 +69,11 @@ class Parts:
         if attributes and (target := link_target(tag, attributes)):
             href = target
             self.links.append((href, roles, attributes))
+        if (own & role.PRICE or tag == "td") and (price := bare_price(node, tag, attributes)):
+            self.texts.append(Text(price, roles | role.PRICE, owner, href))
+            return
+        if "style" in attributes and (background := _BACKGROUND.search(attributes["style"] or "")):
+            self.images.append(({"src": background[1]}, roles, href))
         child = node.first_child
         while child is not None:
             tag = child.tag or ""

@@ -28,28 +28,19 @@ _BY_TAG = {
     "aside": Region.SIDE,
     "dialog": Region.FOREIGN,
 }
-_BY_NAME = [
-    (region, re.compile(pattern))
-    for region, pattern in (
-        (
-            Region.FOREIGN,
-            r"\b(?:mini ?(?:cart|basket)|cart (?:drawer|dropdown|preview)|mega ?menu|recently ?viewed|predictive search)\b",
-        ),
-        (
-            Region.SHOWCASE,
-            r"carr?ousel|\b(?:swiper|slick|owl|splide|flickity|glide|bxslider|related|up ?sells?|cross ?sells?|recommend\w*|also (?:like|bought|viewed)|viewed|ads|adverts|sponsored)\b",
-        ),
-        (
-            Region.FRAME,
-            r"^(?:site |page |main |global |top |mobile )?(?:header|footer|nav|navbar|navigation|menu|submenu|dropdown menu)$",
-        ),
-        (
-            Region.SIDE,
-            r"^(?:(?:left|right|shop|page|col) )?side ?bar(?: left| right| additional| main)?$|^(?:column (?:left|right)|(?:left|right) column|col left|modal|drawer)$",
-        ),
-        (Region.FEATURED, r"\b(?:featured|best ?sellers?|popular|trending|slider|promo)\b"),
-    )
-]
+_NAMES = (
+    (Region.FOREIGN, r"\b(?:mini ?(?:cart|basket)|cart (?:drawer|dropdown|preview))\b"),
+    (Region.FOREIGN, r"\b(?:mega ?menu|recently ?viewed|predictive search)\b"),
+    (Region.SHOWCASE, r"carr?ousel|\b(?:swiper|slick|owl|splide|flickity|glide|bxslider)\b"),
+    (Region.SHOWCASE, r"\b(?:related|up ?sells?|cross ?sells?|recommend\w*|also (?:like|bought)|viewed)\b"),
+    (Region.SHOWCASE, r"\b(?:ads|adverts|sponsored)\b"),
+    (Region.FRAME, r"^(?:(?:site|page|main|global|top|mobile) )?(?:header|footer|nav|navbar|navigation)$"),
+    (Region.FRAME, r"^(?:(?:site|main|top|mobile|dropdown|sub) ?)?menu$"),
+    (Region.SIDE, r"^(?:(?:left|right|shop|page|col) )?side ?bar(?: left| right| additional| main)?$"),
+    (Region.SIDE, r"^(?:column (?:left|right)|(?:left|right) column|col left|modal|drawer)$"),
+    (Region.FEATURED, r"\b(?:featured|best ?sellers?|popular|trending|slider|promo)\b"),
+)
+_BY_NAME = [(region, re.compile(pattern)) for region, pattern in _NAMES]
 _STATE = re.compile(r"(?:has|no|not|with|without)\b")
 _RELATED = re.compile(rf"\W*(?:\w+ )?{any_of('related')}")
 _FEATURED = re.compile(rf"\W*(?:our |\w+ )?{any_of('featured')}")

@@ -30,7 +30,7 @@ QUALIFIED = 1 << 18
 # Roles that wrappers carry by accident, as in `card--on-sale has-rating`; an inner title cancels them.
 NOT_TITLE = BRAND | BUTTON | BADGE | RATING | DESCRIPTION | OPTION | PRICE
 
-_PRICE_WORD = (
+PRICE_WORD = (
     r"(?:price|prices|pricing|preis|prix|precio|prezzo|preco|prijs|cena|cost|amount|money|fiyat|pris)"
 )
 _BY_TAG = {
@@ -41,60 +41,35 @@ _BY_TAG = {
     "button": BUTTON,
     "label": OPTION,
 }
-_BY_NAME = [
-    (role, re.compile(pattern))
-    for role, pattern in (
-        (
-            TITLE,
-            r"(?:title|name|heading|titre|titulo|titel|nombre|nome|nazwa)(?: link| text)?$|\b(?:product|item) ?(?:title|name)",
-        ),
-        (
-            BRAND,
-            r"\b(?:brand|vendor|manufacturer|marca|marque|hersteller|designer)(?: name| title| link| text)?$",
-        ),
-        (PRICE, rf"\b{_PRICE_WORD}\b|price|preis"),
-        (
-            OLD_PRICE,
-            r"\b(?:was|rrp|msrp|uvp|antes|strike\w*|struck|crossed|line through|tachado|barre|compare at)\b",
-        ),
-        (OLD_PRICE, rf"\b(?:old|compare|list|original|before|previous|retail|former) ?{_PRICE_WORD}\b"),
-        (
-            OLD_PRICE,
-            rf"{_PRICE_WORD} ?(?:\w+ )?(?:old|compare|original|before|previous|anterior|alt)\b|^old$",
-        ),
-        (
-            SALE_PRICE,
-            rf"\b(?:sales?|special|final|current|now|new|actual) ?{_PRICE_WORD}$|{_PRICE_WORD} (?:\w+ )?(?:sale|special|final|current|now|new)$",
-        ),
-        (
-            OTHER_AMOUNT,
-            r"\bunit price|\bprice (?:per )?unit\b|\b(?:sav(?:e|ings?)|instal+ments?|cuotas|klarna|affirm|afterpay|grundpreis|economy|price tax)\b|\b(?:shipping|delivery|discount (?:amount|value))(?: price| cost| info)?$",
-        ),
-        (CENTS, r"\b(?:cents?|decimals?|fraction|centavos|sup)\b"),
-        (BUTTON, r"\b(?:btn|button)\b"),
-        (BADGE, r"\b(?:badges?|labels?|stickers?|ribbon|flags?|onsale)\b"),
-        (RATING, r"\b(?:ratings?|stars?|reviews?)\b"),
-        (
-            DESCRIPTION,
-            r"\b(?:description|desc|excerpt|subtitle|sub title|category|sku)(?: name| title| text)?$",
-        ),
-        (
-            OPTION,
-            r"\b(?:swatch(?:es)?|sizes|colou?rs|(?:colou?r|size|variant|option) (?:name|title|list|item|picker|selector))\b",
-        ),
-        (SOLD_OUT, r"\b(?:sold ?out|out ?of ?stock|unavailable|agotado)\b"),
-        (IN_STOCK, r"\bin ?stock$"),
-        (
-            ADVERT,
-            r"^(?:\w+ )?(?:sponsored|advert|advertisement|ad|ads|promoted)(?: (?:card|item|tile|product|slot|banner))?$",
-        ),
-        (
-            SCREEN_READER,
-            r"^(?:sr only|visually ?hidden|screen reader(?: text| only)?|a offscreen|show for sr)$",
-        ),
-        (HIDDEN, r"^(?:hidden|hide|d none|is hidden)$"),
-    )
-]
+_NAMES = (
+    (TITLE, r"(?:title|name|heading|titre|titulo|titel|nombre|nome|nazwa)(?: link| text)?$"),
+    (TITLE, r"\b(?:product|item) ?(?:title|name)"),
+    (BRAND, r"\b(?:brand|vendor|manufacturer|marca|marque|hersteller)(?: name| title| link| text)?$"),
+    (PRICE, rf"\b{PRICE_WORD}\b|price|preis"),
+    (OLD_PRICE, r"\b(?:was|rrp|msrp|uvp|antes|strike\w*|struck|crossed|line through|tachado|barre)\b|^old$"),
+    (OLD_PRICE, rf"\b(?:old|compare|compare at|original|before|previous|retail|former) ?{PRICE_WORD}\b"),
+    (OLD_PRICE, r"(?<!product )\blist ?price\b"),
+    (OLD_PRICE, rf"{PRICE_WORD} ?(?:\w+ )?(?:old|compare|original|before|previous|anterior|alt)\b"),
+    (SALE_PRICE, rf"\b(?:sales?|special|final|current|now|new|actual) ?{PRICE_WORD}$"),
+    (SALE_PRICE, rf"{PRICE_WORD} (?:\w+ )?(?:sale|special|final|current|now|new)$"),
+    (OTHER_AMOUNT, r"\b(?:unit price|price (?:per )?unit|price tax|grundpreis|save|savings?|economy)\b"),
+    (OTHER_AMOUNT, r"\b(?:instal+ments?|cuotas|parcelas?|klarna|affirm|afterpay)\b"),
+    (OTHER_AMOUNT, r"\b(?:shipping|delivery|discount (?:amount|value))(?: price| cost| info)?$"),
+    (CENTS, r"\b(?:cents?|decimals?|fraction|centavos|sup)\b"),
+    (BUTTON, r"\b(?:btn|button)\b"),
+    (BADGE, r"\b(?:badges?|labels?|stickers?|ribbon|flags?|onsale)\b"),
+    (RATING, r"\b(?:ratings?|stars?|reviews?)\b"),
+    (DESCRIPTION, r"\b(?:description|desc|excerpt|subtitle|sub title|category|sku)(?: name| title| text)?$"),
+    (OPTION, r"\b(?:swatch(?:es)?|sizes|colou?rs)\b"),
+    (OPTION, r"\b(?:colou?r|size|variant|option) (?:name|title|list|item|picker|selector)\b"),
+    (SOLD_OUT, r"\b(?:sold ?out|out ?of ?stock|unavailable|agotado)\b"),
+    (IN_STOCK, r"\bin ?stock$"),
+    (ADVERT, r"\b(?:sponsored|advertisement|promoted)(?: card| item| tile| product| label| badge)?$"),
+    (ADVERT, r"^(?:is )?(?:ads?|advert)(?: card| item| tile| slot| banner)?$"),
+    (SCREEN_READER, r"^(?:sr only|visually ?hidden|screen reader(?: text| only)?|a offscreen|show for sr)$"),
+    (HIDDEN, r"^(?:hidden|hide|d none|is hidden)$"),
+)
+_BY_NAME = [(role, re.compile(pattern)) for role, pattern in _NAMES]
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline)")
 _STATE = re.compile(r"(?:has|no|not|with|without|show|hover|group)\b")
 

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 from scraping.extract.addresses import leads_to_page
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.amounts import looks_like_price
+from scraping.extract.grid.bare_prices import bare_price
 from scraping.extract.grid.parts import UNREAD_TAGS, link_target, own_roles
 from scraping.extract.grid.regions import Region, region_of, region_under
 from scraping.extract.page import Page
@@ -59,11 +60,15 @@ class Survey:
         own = own_roles(tag, attributes)
         if attributes and (href := link_target(tag, attributes)) and leads_to_page(href):
             box.links, box.first_link = 1, href
+        if own & role.PRICE or tag == "td":
+            box.priced = bare_price(node, tag, attributes) is not None
         self._visit_children(box, (roles & role.PRICE if not box.links else 0) | own, depth)
         if own & role.TITLE and not box.links and not box.priced:
             box.announces = self._announced(node, tag)
         if own & role.HIDDEN and box.plural:
             box.doubtful = True
+        if not box.links:
+            box.children = [child for child in box.children if child.links or child.children]
         return self._judged(box, region) if region else box
 
     def _visit_children(self, box: Box, roles: int, depth: int) -> None:
@@ -71,8 +76,9 @@ class Survey:
         while child is not None:
             tag = child.tag or ""
             if tag == "-text":
-                if not box.priced and (text := (child.text_content or "").strip()):
-                    box.priced = looks_like_price(" ".join(text.split()), roles & role.PRICE)
+                text = (child.text_content or "").strip()
+                if text and looks_like_price(" ".join(text.split()), roles & role.PRICE):
+                    self._adopt(box, Box(child, tag, "", priced=True))
             elif (
                 tag not in UNREAD_TAGS
                 and depth < _MAX_DEPTH
@@ -80,8 +86,9 @@ class Survey:
             ):
                 self._adopt(box, inner)
             child = child.next
-        if box.priced:
+        if box.priced or box.links > 1:
             box.announces = None
+        if box.priced:
             box.plural = box.plural or _holds_several([child for child in box.children if child.priced])
         elif box.links > 1 and box.pictured and not box.gallery:
             box.gallery = _holds_several([child for child in box.children if child.pictured])
@@ -90,7 +97,10 @@ class Survey:
         if inner.announces is not None:
             box.announces = inner.announces
         elif box.announces and inner.links and (inner.priced or inner.gallery):
-            if box.announces is Region.FOREIGN:
+            announced = box.announces
+            if inner.plural or inner.gallery:
+                box.announces = None
+            if announced is Region.FOREIGN:
                 self.left_out.append(inner.node)
                 return
             inner.doubtful = True
@@ -109,7 +119,8 @@ class Survey:
         return Region.PLAIN if tag == "h1" or text in self._own_names else region_under(text)
 
     def _judged(self, box: Box, region: Region) -> Box | None:
-        box.announces = box.announces if box.links < 2 and region is not Region.SIDE else None
+        if region is not Region.FRAME:
+            box.announces = None
         several = box.plural or (box.gallery and not box.priced)
         if region is Region.SHOWCASE and several:
             self.left_out.append(box.node)

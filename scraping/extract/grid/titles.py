@@ -51,25 +51,25 @@ def _candidates(texts: list[Text]) -> list[Text]:
     """The texts that could be a name, joined where one element holds several."""
     joined: list[Text] = []
     for text in texts:
-        if joined and joined[-1].owner is text.owner and not is_only_price(text.value):
-            joined[-1] = joined[-1]._replace(
-                value=f"{joined[-1].value} {text.value}", href=joined[-1].href or text.href
-            )
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.owner is text.owner
+            and len(last.value) < _MAX_TITLE
+            and not is_only_price(text.value)
+        ):
+            joined[-1] = last._replace(value=_join(last, text), href=last.href or text.href)
         else:
             joined.append(text)
-    return [
-        text._replace(value=" ".join(text.owner.text().split())) if _is_split_word(text) else text
-        for text in joined
-        if _can_name(text.value, bool(text.roles & role.TITLE))
-    ]
+    return [text for text in joined if _can_name(text.value, bool(text.roles & role.TITLE))]
 
 
-def _is_split_word(text: Text) -> bool:
-    """Inline markup, such as a search's highlight, may cut a word: then the element's own spacing counts."""
-    first = text.owner.first_child
-    if first is None or first.next is None or text.owner.css_first("br") is not None:
-        return False
-    return "".join(text.owner.text().split()) == text.value.replace(" ", "")
+def _join(first: Text, second: Text) -> str:
+    """Inline markup, such as a search's highlight, may cut a word in two."""
+    unspaced = first.value + second.value
+    is_cut = unspaced in " ".join(first.owner.text().split()) and first.owner.css_first("br") is None
+    starts_word = first.value[-1].isalnum() and second.value[0].isupper() and not first.value[-1].isupper()
+    return unspaced if is_cut and not starts_word else f"{first.value} {second.value}"
 
 
 @lru_cache(maxsize=4096)
