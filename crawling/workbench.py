@@ -60,7 +60,7 @@ class Workbench:
         return source
 
     def _worth_keeping(self, typed: Recipe) -> Recipe:
-        """Untouched derived selectors are no recipe: unlike them, automatic extraction outlasts a redesign."""
+        """Untouched derived selectors are no recipe: automatic extraction outlasts a redesign."""
         return {} if typed == self.derived and not self.stored else typed
 
     @cached_property

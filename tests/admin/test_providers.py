@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.utils import timezone
+
+from sources.models import Provider, Proxy
+from tests.admin import records
+from tests.admin.pages import PROVIDERS, act, edit, text
+
+PROXY = "http://me:hunter2@proxy.example:3128"
+AGENT = "Mozilla/5.0 (KHTML, like Gecko) Gifty"
+
+
+@pytest.fixture
+def url(db):
+    provider = records.source().provider
+    Proxy.objects.create(provider=provider, url=PROXY)
+    return f"{PROVIDERS}{provider.pk}/change/"
+
+
+def test_a_proxy_password_is_shown_to_nobody(url, admin_client, staff_client):
+    for client in (admin_client, staff_client("Viewer")):
+        page = client.get(url).content.decode()
+        assert "me:***@proxy.example" in page and "hunter2" not in page
+
+
+def test_saving_the_masked_proxy_keeps_its_password(url, admin_client):
+    assert edit(admin_client, url, rate=3, user_agents=f"{AGENT}\r\nOther").status_code == 302
+    assert Proxy.objects.get().url == PROXY
+    assert Provider.objects.values_list("rate", "user_agents").get() == (3, [AGENT, "Other"])
+
+
+def test_a_masked_password_does_not_follow_the_proxy_to_another_host(url, admin_client):
+    page = edit(admin_client, url, **{"proxies-0-url": "http://me:***@other.example:3128"})
+    assert "Type the password again" in text(page) and Proxy.objects.get().url == PROXY
+
+
+def test_a_new_password_comes_back_in_neither_an_error_page_nor_the_history(url, admin_client):
+    new = {"proxies-TOTAL_FORMS": 2, "proxies-1-url": "http://me:sesame@second.example:3128"}
+    refused = edit(admin_client, url, rate=-1, **new)
+    assert refused.status_code == 200 and b"sesame" not in refused.content
+    assert edit(admin_client, url, **new).status_code == 302
+    assert Proxy.objects.filter(url__contains="sesame").exists()
+    assert "sesame" not in LogEntry.objects.get().change_message
+
+
+def test_key_and_hosts_add_a_provider(admin_client):
+    assert edit(admin_client, f"{PROVIDERS}add/", key="mine", hosts="www.Shop.example").status_code == 302
+    assert Provider.objects.get(key="mine").hosts == ["shop.example"]
+
+
+def test_a_cooldown_is_explained_and_can_be_ended(url, admin_client):
+    Provider.objects.update(cooldown_until=timezone.now() + timedelta(hours=1), cooldown_reason="blocked")
+    assert "patience" in text(admin_client.get(url))
+    act(admin_client, PROVIDERS, "end_cooldown", Provider.objects.get())
+    assert not Provider.objects.get().cooling_down
+
+
+def test_only_an_unused_provider_can_be_deleted(url, admin_client):
+    Provider.objects.create(key="typo.example")
+    for provider in Provider.objects.all():
+        admin_client.post(f"{PROVIDERS}{provider.pk}/delete/", {"post": "yes"})
+    assert Provider.objects.get().key == "shop.example"
