@@ -19,7 +19,7 @@ _STEPS_BETWEEN_PAUSES = 16
 async def read_body(chunks: AsyncIterable[bytes], response: Response, max_bytes: int | None) -> None:
     """Fills in the body, and if need be the spool, of `response`."""
     inflater = Inflater(response.headers.get("content-encoding", ""))
-    collector = _Collector(response, max_bytes)
+    collector = Collector(response, max_bytes)
     steps = 0
     try:
         async for chunk in chunks:
@@ -51,7 +51,7 @@ def looks_cut_short(response: Response) -> bool:
     return b"<html" in text[:2048] and b"</html" not in text and b"</body" not in text
 
 
-class _Collector:
+class Collector:
     def __init__(self, response: Response, max_bytes: int | None) -> None:
         self._response = response
         self._cap_by_content = max_bytes is None

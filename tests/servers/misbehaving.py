@@ -39,8 +39,8 @@ class MisbehavingShop(LoopbackServer):
 
 @cache
 def bomb():
-    """64 MiB of HTML in 64 KiB."""
-    return gzip.compress(b"<html><body><!--" + b" " * 2**26)
+    """64 MiB of HTML in 100 KiB."""
+    return gzip.compress(b"<html><body>" + b"<p>a</p>" * 2**23)
 
 
 class ShopHandler(Handler):
@@ -106,9 +106,6 @@ class ShopHandler(Handler):
 
     def get_bomb(self):
         self.reply(bomb(), headers=GZIP)
-
-    def get_throttled(self):
-        self.reply("Slow down", 429, {"Retry-After": "7"})
 
     def get_block(self):
         self.reply(BLOCK_PAGE)

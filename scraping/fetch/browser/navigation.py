@@ -3,21 +3,26 @@
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from playwright.async_api import CDPSession
 
 from scraping.failures import FetchError, Reason, ScrapeFailure
-from scraping.fetch.body import cut_short, looks_cut_short
+from scraping.fetch.body import HEAD_BYTES, cut_short, looks_cut_short
+from scraping.fetch.browser.document import ASK_AGAIN, handed_on, known_to_be_whole, read_document
 from scraping.fetch.browser.gateway import Gateway
 from scraping.fetch.browser.traffic import Event
 from scraping.fetch.redirects import is_redirect, too_many_redirects
 from scraping.fetch.request import Request
-from scraping.fetch.size_caps import PAGE_BYTES, too_large
+from scraping.fetch.size_caps import PAGE_BYTES, cap_by_content
 from scraping.fetch.target import Target
 from scraping.response import Response
 
 Gate = Callable[[str], Awaitable[None]]
+Command = tuple[str, Event]
 
+_CONTINUE: Command = ("Fetch.continueRequest", {})
+_ABORT: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 _PATTERNS = [
     {"resourceType": "Document", "requestStage": "Response"},
     # Icons count as Other.
@@ -27,7 +32,7 @@ _CUT_SHORT = re.compile(r"CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED")
 
 
 class NotAPage(FetchError):
-    """The response is nothing to render: a feed, a download, a bare status. Its body was not read."""
+    """The response is nothing to render: a feed, a download, a bare status."""
 
     def __init__(self, response: Response) -> None:
         self.response = response
@@ -50,10 +55,12 @@ class Navigation:
         self._frame = ""
         self._network_id = ""
         self._over_http1 = False
+        self._repeated_url = ""
         self.target = Target.parse(request.url)
         self.hops = 0
         # The status and headers of the latest hop, once they are in.
         self.response: Response | None = None
+        self.downloading = False
         self.loaded = False
         # While set, the page may not leave for another.
         self.pinned = False
@@ -70,15 +77,11 @@ class Navigation:
     async def check_whole(self) -> None:
         """Chromium notices a cut only in a body that has a length or chunks."""
         response = self.response
-        if (
-            response
-            and self._over_http1
-            and not response.headers.keys() & {"content-length", "transfer-encoding"}
-        ):
-            source = await self._session.send("Network.getResponseBody", {"requestId": self._network_id})
-            body = source["body"].encode(errors="replace")
-            if looks_cut_short(Response(response.url, body, response.status)):
-                raise cut_short()
+        if response is None or response.url != self._repeated_url or not self._over_http1:
+            return
+        source = await self._session.send("Network.getResponseBody", {"requestId": self._network_id})
+        if looks_cut_short(replace(response, body=source["body"].encode(errors="replace"))):
+            raise cut_short()
 
     def failure(self, error: str) -> FetchError:
         """The meaning of one of Chromium's `net::ERR_` codes."""
@@ -88,78 +91,78 @@ class Navigation:
             return cut_short()
         if self.response and "HTTP_RESPONSE_CODE_FAILURE" in error:
             return NotAPage(self.response)
+        if "INVALID_AUTH_CREDENTIALS" in error:
+            return NotAPage(Response(self.target.url, status=401))
         untrusted = "ERR_CERT" in error
         cause = f"its certificate is not trusted ({error})" if untrusted else error
         detail = f"The browser could not load from {self.target.authority}: {cause}."
         return ScrapeFailure(Reason.FETCH_FAILED, detail, retryable=not untrusted)
 
     async def _paused(self, event: Event) -> None:
-        try:
-            allowed = await self._allows(event)
-        except FetchError as failure:
-            self._fail(failure)
-            allowed = False
-        # The page, or the driver, may be gone by now.
+        # The page, or the driver, may be gone at any step.
         with suppress(Exception):
-            paused = {"requestId": event["requestId"]}
-            if allowed:
-                await self._session.send("Fetch.continueRequest", paused)
-            else:
-                await self._session.send("Fetch.failRequest", paused | {"errorReason": "Aborted"})
+            try:
+                command, fields = await self._verdict(event)
+            except FetchError as failure:
+                self._fail(failure)
+                command, fields = _ABORT
+            await self._session.send(command, {"requestId": event["requestId"], **fields})
 
-    async def _allows(self, event: Event) -> bool:
+    async def _verdict(self, event: Event) -> Command:
         if event["resourceType"] != "Document":
-            accepted = event["request"]["headers"].get("Accept", "")
-            return event["resourceType"] == "Other" and not accepted.startswith("image/")
+            icon = event["request"]["headers"].get("Accept", "").startswith("image/")
+            return _CONTINUE if event["resourceType"] == "Other" and not icon else _ABORT
         if event["frameId"] != self._frame or "responseErrorReason" in event:
-            return True
+            return _CONTINUE
         if "responseStatusCode" in event:
-            self._judge(
-                Response(self.target.url, status=event["responseStatusCode"], headers=_headers(event))
-            )
-        elif self.pinned:
-            return False
-        else:
-            await self._begin_hop(event)
-        return True
+            return await self._receive(event)
+        if self.pinned:
+            return _ABORT
+        await self._begin_hop(event)
+        return _CONTINUE
 
     async def _begin_hop(self, event: Event) -> None:
         self.target = Target.parse(event["request"]["url"])
         self._network_id = event.get("networkId", "")
-        self.response, self.loaded = None, False
+        self.response, self.downloading, self.loaded = None, False, False
         self.hops += 1
         check_block_address(self.target.url, self._request)
-        if self.hops > self._request.max_redirects + 1:
+        if self.hops > self._request.max_redirects + (2 if self._repeated_url else 1):
             raise too_many_redirects(self._request.max_redirects)
         if self.hops > 1:
             await self._gate(self.target.url)
 
-    def _judge(self, response: Response) -> None:
+    async def _receive(self, event: Event) -> Command:
+        response = Response(self.target.url, status=event["responseStatusCode"], headers=_headers(event))
         if is_redirect(response) and self._request.max_redirects:
             # Refuses other schemes in the same words as the HTTP fetcher.
             Target.parse(response.headers["location"], response.url)
-            return
+            return _CONTINUE
         self.response = response
-        headers = response.headers
-        if (
-            "html" not in headers.get("content-type", "html").lower()
-            or headers.get("content-disposition", "").lower().startswith("attachment")
-            or response.status in (204, 205, *range(300, 400))
-        ):
+        if not _is_for_rendering(response):
             raise NotAPage(response)
-        cap, length = self._request.max_bytes or PAGE_BYTES, headers.get("content-length", "")
-        if length.isdecimal() and float(length) > cap:
-            raise too_large(cap)
+        if self._repeated_url == response.url:
+            return _CONTINUE
+        self.downloading = True
+        await read_document(self._session, event, response, self._request.max_bytes)
+        if not response.body or cap_by_content(response.body[:HEAD_BYTES]) != PAGE_BYTES:
+            raise NotAPage(response)
+        if response.status != 200 or known_to_be_whole(response):
+            self.downloading = False
+            return "Fetch.fulfillRequest", handed_on(event, response)
+        # Its size is known to be harmless now. Left to load it itself, Chromium reports a broken transfer.
+        self._repeated_url = response.url
+        return "Fetch.fulfillRequest", ASK_AGAIN
 
     def _answered(self, event: Event) -> None:
         if event["requestId"] == self._network_id:
             self._over_http1 = event["response"].get("protocol", "").startswith("http/1")
 
     def _finished(self, event: Event) -> None:
-        self.loaded |= event["requestId"] == self._network_id
+        self.loaded |= event["requestId"] == self._network_id and not self.downloading
 
     def _failed(self, event: Event) -> None:
-        if event["requestId"] != self._network_id:
+        if event["requestId"] != self._network_id or self.downloading:
             return
         if event.get("canceled"):
             # A script stopped the loading, or is leaving for another page.
@@ -173,6 +176,14 @@ def check_block_address(url: str, request: Request) -> None:
         if fragment and fragment in url:
             detail = f"The browser was sent to an address with {fragment!r}, which marks a block."
             raise ScrapeFailure(Reason.BROWSER_BLOCKED, detail, response=Response(url))
+
+
+def _is_for_rendering(response: Response) -> bool:
+    return (
+        "html" in response.headers.get("content-type", "html").lower()
+        and not response.headers.get("content-disposition", "").lower().startswith("attachment")
+        and response.status not in (204, 205, *range(300, 400))
+    )
 
 
 def _headers(event: Event) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,6 @@ MAX_PAGES = 200
 MAX_MEMORY_BYTES = 1024 * MIB
 
 _LAUNCH_SECONDS = 45
-_PROFILE_FLAG = "--user-data-dir="
 _FLAGS = (
     "--disable-gpu",
     "--disable-quic",
@@ -29,6 +29,8 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-domain-reliability",
     "--disable-sync",
+    # Every form would be described to Google. Port 1 is one that Chromium never connects to.
+    "--autofill-server-url=https://autofill.invalid:1/",
     # Whatever does not go through a context's gateway finds no host and no proxy.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
@@ -51,9 +53,7 @@ class Chromium:
         lineage = [process, *process.parents()]
         # From the browser up to the driver, which is this process's child.
         self._processes = lineage[: lineage.index(psutil.Process())]
-        self._profiles = [
-            Path(arg.removeprefix(_PROFILE_FLAG)) for arg in _words(process) if _is_profile(arg)
-        ]
+        self._folders = _temporary_folders(process)
         self.pages = 0
         self.lost = asyncio.Event()
         browser.on("disconnected", lambda _: self.lost.set())
@@ -106,8 +106,8 @@ class Chromium:
         await _stop(self._driver)
         with suppress(psutil.Error):
             driver.kill()
-        for profile in self._profiles:
-            await asyncio.to_thread(shutil.rmtree, profile, ignore_errors=True)
+        for folder in self._folders:
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
 
 async def _launch_browser(driver: Playwright, executable: str) -> Browser:
@@ -135,10 +135,12 @@ def _descendants(process: psutil.Process) -> list[psutil.Process]:
         return []
 
 
-def _words(process: psutil.Process) -> list[str]:
+def _temporary_folders(browser: psutil.Process) -> list[Path]:
+    """The profile and the folder of its socket, which killed processes leave behind."""
     # Chromium rewrites its command line as one string.
-    return " ".join(process.cmdline()).split()
-
-
-def _is_profile(argument: str) -> bool:
-    return argument.startswith(_PROFILE_FLAG) and Path(argument).name.startswith("playwright_")
+    found = re.search(r"--user-data-dir=(.*?/playwright_\S+)", " ".join(browser.cmdline()))
+    if not found:
+        return []
+    profile = Path(found[1])
+    socket_link = profile / "SingletonSocket"
+    return [profile, socket_link.readlink().parent] if socket_link.is_symlink() else [profile]

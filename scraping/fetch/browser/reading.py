@@ -12,10 +12,7 @@ from scraping.fetch.browser.navigation import Navigation, check_block_address
 from scraping.fetch.browser.traffic import Traffic
 from scraping.fetch.request import Request
 from scraping.fetch.size_caps import PAGE_BYTES, too_large
-from scraping.response import Response
-
-# Added to a response whose endless list was left before its end.
-PARTIAL_HEADER = "x-gifty-partial"
+from scraping.response import PARTIAL_HEADER, Response
 
 QUIET_SECONDS = 0.5
 # A page that shows no price yet is probably still a shell, so it gets longer.
@@ -71,7 +68,7 @@ class Reading:
         self._navigation.pinned = True
         await self._navigation.check_whole()
         # Taken now, because endless lists rewrite the address as they grow.
-        url = self._page.url
+        url = self._page.url if self._page.url.startswith("http") else self._navigation.target.url
         whole = self._refused() or await self._unroll(size)
         response = await self.snapshot()
         response.url = url
@@ -117,7 +114,6 @@ class Reading:
             # A shell that is still loading is no result, so for it the deadline decides.
             out_of_time = self._out_of_time() and not (shell and busy)
             if out_of_time or now - started > (_SHELL_PATIENCE_SECONDS if shell else _PATIENCE_SECONDS):
-                self._traffic.forget_pending()
                 return size
             await asyncio.sleep(_POLL_SECONDS)
 
@@ -125,6 +121,7 @@ class Reading:
         """Scrolls and clicks while that brings more. False if the list may go on."""
         faults = self._traffic.faults
         for _ in range(self._request.max_scrolls):
+            self._traffic.start_over()
             if not await self._page.evaluate(_ASK_FOR_MORE):
                 return True
             before, size = size, await self._settle(may_be_shell=False)

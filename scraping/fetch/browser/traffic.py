@@ -1,8 +1,10 @@
 """What a page is loading, as Chromium's network events tell it."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from playwright.async_api import CDPSession
@@ -14,8 +16,17 @@ from scraping.urls import site_host
 Event = dict[str, Any]
 
 _CONTENT_TYPES = ("XHR", "Fetch", "Script")
-# Chat widgets and trackers hold requests open for as long as the page lives.
-_FOREIGN_SECONDS = 2.0
+# Chat widgets and trackers hold requests open for as long as the page lives, and a reply that no script
+# reads never finishes.
+_LINGER_SECONDS = 2.0
+_CACHE_BUSTER = re.compile(r"\d{10,}")
+
+
+@dataclass(slots=True)
+class _Pending:
+    own_site: bool
+    active_at: float
+    answered: bool = False
 
 
 class Traffic:
@@ -23,8 +34,8 @@ class Traffic:
         self._max_bytes = max_bytes
         self._fail = fail
         self._sizes: Counter[str] = Counter()
-        # The start of each open request, and whether it goes to the page's own site.
-        self._pending: dict[str, tuple[float, bool]] = {}
+        self._pending: dict[str, _Pending] = {}
+        self._repeats: Counter[tuple[str, str]] = Counter()
         # Scripts' requests to the page's own site that broke off or were turned away.
         self.faults = 0
         session.on("Network.requestWillBeSent", self._started)
@@ -35,24 +46,43 @@ class Traffic:
 
     def busy(self, *, patient: bool) -> bool:
         """Whether content may be on its way. Only the patient wait long for other sites."""
-        recent = time.monotonic() - _FOREIGN_SECONDS
-        return any(patient or own or started > recent for started, own in self._pending.values())
+        recent = time.monotonic() - _LINGER_SECONDS
+        return any(
+            patient or request.active_at > recent or (request.own_site and not request.answered)
+            for request in self._pending.values()
+        )
 
-    def forget_pending(self) -> None:
+    def start_over(self) -> None:
+        """What is open now is not what a scroll or a click is about to ask for."""
         self._pending.clear()
+        self._repeats.clear()
 
     def _started(self, event: Event) -> None:
         # A worker's script has no loader, and its end is reported to the worker.
-        if event.get("type") in _CONTENT_TYPES and event["loaderId"]:
-            host, site = site_host(event["request"]["url"]), site_host(event["documentURL"])
-            self._pending[event["requestId"]] = (time.monotonic(), f".{host}".endswith(f".{site}"))
+        if (
+            event.get("type") not in _CONTENT_TYPES
+            or not event["loaderId"]
+            or self._is_polling(event["request"])
+        ):
+            return
+        host, site = site_host(event["request"]["url"]), site_host(event["documentURL"])
+        self._pending[event["requestId"]] = _Pending(f".{host}".endswith(f".{site}"), time.monotonic())
+
+    def _is_polling(self, request: Event) -> bool:
+        same = (_CACHE_BUSTER.sub("", request["url"]), request.get("postData", ""))
+        self._repeats[same] += 1
+        return self._repeats[same] > 2
 
     def _answered(self, event: Event) -> None:
         status = event["response"]["status"]
         if status in (403, 429) or status >= 500:
             self._failed(event)
+        elif request := self._pending.get(event["requestId"]):
+            request.answered, request.active_at = True, time.monotonic()
 
     def _received(self, event: Event) -> None:
+        if request := self._pending.get(event["requestId"]):
+            request.active_at = time.monotonic()
         self._sizes[event["requestId"]] += event["dataLength"]
         if self._sizes[event["requestId"]] > self._max_bytes:
             self._fail(too_large(self._max_bytes))
@@ -61,5 +91,6 @@ class Traffic:
         self._pending.pop(event["requestId"], None)
 
     def _failed(self, event: Event) -> None:
-        _, own = self._pending.pop(event["requestId"], (0.0, False))
-        self.faults += own and not event.get("canceled")
+        request = self._pending.pop(event["requestId"], None)
+        if request and request.own_site and not event.get("canceled"):
+            self.faults += 1

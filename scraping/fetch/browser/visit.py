@@ -123,7 +123,7 @@ class Visit:
         navigation, reading, deadline = self._navigation, self._reading, self._request.deadline
         if not (navigation and reading and navigation.hops):
             return not_ready_in_time()
-        if navigation.response is None or (snapshot and not navigation.loaded):
+        if navigation.response is None or navigation.downloading or (snapshot and not navigation.loaded):
             return deadline.exceeded(navigation.target.authority)
         detail = f"After {deadline} the browser was still waiting for {reading.awaited}."
         return ScrapeFailure(Reason.BROWSER_TIMEOUT, detail, retryable=True, response=snapshot)

@@ -14,7 +14,7 @@ from scraping.fetch.browser import BrowserPool, reading
 from scraping.fetch.connections import tls_context
 from scraping.fetch.guard import AddressGuard
 from scraping.fetch.http import HttpSession
-from tests.scraping.fetch.fetching import BROWSER_DEADLINE, request
+from tests.scraping.fetch.fetching import request
 from tests.servers.misbehaving import MisbehavingShop
 from tests.servers.proxy import LocalProxy
 
@@ -144,9 +144,7 @@ def fetch(request, monkeypatch):
     """Each fetcher in turn, for pages that have no scripts to wait for."""
     monkeypatch.setattr(reading, "QUIET_SECONDS", 0)
     monkeypatch.setattr(reading, "SHELL_QUIET_SECONDS", 0)
-    fetcher = request.getfixturevalue(request.param)
-    fetcher.short_deadline = 0.5 if request.param == "http" else BROWSER_DEADLINE
-    return fetcher
+    return request.getfixturevalue(request.param)
 
 
 def _server_context(certificate):

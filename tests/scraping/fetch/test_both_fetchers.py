@@ -1,5 +1,5 @@
+import gzip
 import threading
-import time
 import traceback
 
 import pytest
@@ -7,8 +7,8 @@ import pytest
 from scraping.failures import CapacityFailure, Interrupted, Reason, Shortage
 from scraping.fetch.proxies import ProxyFailure
 from scraping.fetch.status import failure_for
-from tests.scraping.fetch.fetching import USER_AGENT, failure_of
-from tests.servers.misbehaving import PAGE, MisbehavingShop
+from tests.scraping.fetch.fetching import USER_AGENT, failure_at_deadline, failure_of
+from tests.servers.misbehaving import GZIP, PAGE, MisbehavingShop
 from tests.servers.proxy import PASSWORD, LocalProxy
 
 
@@ -31,11 +31,9 @@ def test_untrusted_certificate_is_refused(fetch, untrusted_shop):
 
 @pytest.mark.parametrize("path", ["stall", "drip"])
 def test_slow_server_meets_the_deadline_and_loses_its_connection(fetch, shop, path):
-    started = time.monotonic()
-    failure = failure_of(fetch, f"{shop.url}/{path}", seconds=fetch.short_deadline)
+    failure = failure_at_deadline(fetch, f"{shop.url}/{path}", lambda _: shop.requests)
 
     assert failure.reason == Reason.DEADLINE_EXCEEDED
-    assert time.monotonic() - started < fetch.short_deadline + 2
     assert shop.client_left.wait(10)
 
 
@@ -106,6 +104,16 @@ def test_throttling_is_a_response_with_its_retry_after(fetch, shop, body, kind):
 
     assert (failure.reason, failure.retry_after) == (Reason.RATE_LIMITED, 7)
     assert shop.paths == ["/busy"]
+
+
+def test_demand_for_a_password_is_a_response(fetch, shop):
+    assert fetch(shop.serve("/staff", PAGE, 401, {"WWW-Authenticate": 'Basic realm="staff"'})).status == 401
+
+
+def test_compressed_page_that_omits_its_end_tags_is_whole(fetch, shop):
+    page = gzip.compress(b"<!DOCTYPE html><html><title>Mugs</title><p>Blue Mug")
+
+    assert b"<p>Blue Mug" in fetch(shop.serve("/minified", page, headers=GZIP)).body
 
 
 def test_block_page_with_status_200_reaches_the_block_check(fetch, shop):

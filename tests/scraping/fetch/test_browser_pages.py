@@ -1,8 +1,11 @@
+import socket
+
 import pytest
 
 from scraping.failures import Reason
-from scraping.fetch.browser import PARTIAL_HEADER
-from tests.scraping.fetch.fetching import BROWSER_DEADLINE, failure_of
+from scraping.fetch import dns
+from scraping.response import PARTIAL_HEADER
+from tests.scraping.fetch.fetching import failure_at_deadline, failure_of
 from tests.servers.misbehaving import PAGE
 
 CARD = '<p class="card" style="height: 1000px">Mug €8.00</p>'
@@ -42,6 +45,31 @@ def test_javascript_only_shop_needs_no_configuration(browser, shop):
     assert "etag" not in response.headers
 
 
+@pytest.mark.parametrize("encoding", ["windows-1251", "utf-8"])
+def test_long_page_keeps_its_letters(browser, shop, encoding):
+    letters = "Кружка" * 200_000
+    page = f"<html><body>€8.00<!--{letters}--></body></html>".encode(encoding)
+
+    response = browser(shop.serve("/long", page, headers={"Content-Type": f"text/html; charset={encoding}"}))
+
+    assert response.body.decode().count("Кружка") == 200_000
+
+
+def test_page_with_a_form_makes_chromium_ask_no_other_host(browser, shop, monkeypatch):
+    lookups = []
+
+    async def lookup(host):
+        lookups.append(host)
+        raise socket.gaierror
+
+    monkeypatch.setattr(dns, "lookup", lookup)
+    form = '<form><input name="email"><input name="city"><input name="zip"><input type="password"></form>'
+
+    browser(shop.serve("/checkout", form))
+
+    assert lookups == []
+
+
 def test_scripts_redirect_is_followed_through_the_gate(browser, shop):
     gated = []
 
@@ -58,7 +86,10 @@ def test_ready_selector_is_waited_for(browser, shop):
 
 
 def test_missing_ready_selector_is_a_timeout_with_a_snapshot(browser, shop):
-    failure = failure_of(browser, f"{shop.url}/page", ready_selector=".grid", seconds=BROWSER_DEADLINE)
+    def page_was_open(failure):
+        return failure.response and "selector" in failure.detail
+
+    failure = failure_at_deadline(browser, f"{shop.url}/page", page_was_open, ready_selector=".grid")
 
     assert failure.reason == Reason.BROWSER_TIMEOUT
     assert "'.grid'" in failure.detail
@@ -94,7 +125,9 @@ def test_block_address_is_a_block(browser, shop):
 
 
 def test_endless_script_times_out_and_the_next_page_loads(browser, shop):
-    failure = failure_of(browser, f"{shop.url}/endless_script", seconds=BROWSER_DEADLINE)
+    failure = failure_at_deadline(
+        browser, f"{shop.url}/endless_script", lambda failure: failure.reason != Reason.DEADLINE_EXCEEDED
+    )
 
     assert failure.reason == Reason.BROWSER_TIMEOUT
     assert b"Blue Mug" in browser(f"{shop.url}/page").body

@@ -152,7 +152,7 @@ def test_chromium_is_found_in_the_setting_then_on_path_then_in_playwrights_newes
     assert find_chromium(newest) == newest
 
 
-def test_http_fetching_does_not_load_playwright():
-    check = "import sys, scraping.fetch.http; sys.exit('playwright' in sys.modules)"
+def test_http_fetching_and_finding_chromium_do_not_load_playwright():
+    check = "import sys, scraping.fetch.http, scraping.fetch.browser; sys.exit('playwright' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -199,7 +199,7 @@ def test_hung_lookups_meet_their_deadline_and_hold_up_no_other_shop(http, shop, 
     try:
         with ThreadPoolExecutor(40) as threads:
             failures = list(
-                threads.map(lambda host: failure_of(http, f"http://{host}:{shop.port}/", seconds=1), hosts)
+                threads.map(lambda host: failure_of(http, f"http://{host}:{shop.port}/", seconds=2), hosts)
             )
         wait_until(lambda: len(asked) == 40)
         assert http(f"http://localhost:{shop.port}/page", seconds=10).status == 200
