@@ -70,7 +70,8 @@ def _in_attribute(page: Page) -> str | None:
     codes = {one_line(holder.get("data-product-sku") or holder.get("data-sku")) for holder in holders} - {
         None
     }
-    return codes.pop() if len(codes) == 1 else None
+    code = codes.pop() if len(codes) == 1 else None
+    return None if code and "," in code else code
 
 
 def _number_in(url: str) -> str | None:

@@ -18,7 +18,9 @@ _INLINE = frozenset(
      "small", "span", "strong", "sub", "sup", "time", "u", "wbr")
 )  # fmt: skip
 # An inline element in one of these roles says something of its own, so it gets its own line.
-_APART = frozenset(("struck", "former", "regular", "current", "other_amount", "hidden", "button", "stock"))
+_APART = frozenset(
+    ("struck", "former", "regular", "current", "net", "other_amount", "hidden", "button", "stock")
+)
 # These describe a few lines. On a large wrapper, such as `standard-layout`, they mean something else.
 _NARROW = _APART - {"hidden"} | {"price", "buy", "disabled"}
 _NARROW_LINES = 16

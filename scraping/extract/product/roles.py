@@ -30,7 +30,7 @@ _HIDING_STYLE = re.compile(r"display\s?:\s?none|visibility\s?:\s?hidden")
 _LARGE_STYLE = re.compile(r"font(?:-size)?\s?:[a-z ]{0,20}[2-9]\dp[xt]")
 # `has-old-price` describes a child, `hover:line-through` a moment, and `product_cat-accessories` the product.
 _INDIRECT = re.compile(
-    r"(?:^|[-_])(?:has|no|with|without(?!-?tax))[-_]|[:\[]|^(?:product_(?:cat|tag)|tag|category)-", re.I
+    r"(?:^|[-_])(?:has|no|with|without)[-_](?!tax|vat)|[:\[]|^(?:product_(?:cat|tag)|tag|category)-", re.I
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 

@@ -40,9 +40,14 @@ def find_buy_buttons(layout: Layout, lines: list[Line]) -> list[Line]:
         and len(line.text) < 50
         and _UNSEEN.isdisjoint(line.roles)
         and layout.distance(line) <= _REACH
-        and "buy" in meanings(line.text)
+        and _says_buy(line)
     ]
     return sorted(buttons, key=layout.distance)
+
+
+def _says_buy(line: Line) -> bool:
+    said = meanings(line.text)
+    return "buy" in said or ("add" in said and "buy" in line.roles and " " not in line.text)
 
 
 def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line]) -> ShownStock:

@@ -106,6 +106,21 @@ def test_markup_is_overruled_only_on_clear_evidence(stated, block, price):
     assert read(block, head=jsonld(product(offers=offer(stated)))).price == Decimal(price)
 
 
+@pytest.mark.parametrize(
+    "block",
+    [
+        '<div><p>Free delivery</p><p class="price">$28</p></div>',
+        '<p class="price">Save 30% $28</p>',
+        '<p class="price">Price incl. shipping: $28</p>',
+        '<p class="price price--withoutTax">$28</p>',
+        "<p>Cable 10 ft</p><ul><li><h2>$28</h2></li><li>Ex Tax: $24</li></ul>",
+        '<p class="price-excluding-tax">$24</p><p class="price-including-tax">$28</p>',
+    ],
+)
+def test_words_near_the_price_do_not_disqualify_it(block):
+    assert read(block).price == 28
+
+
 def test_currency_in_markup_yields_to_the_sign_on_the_page():
     assert read('<p class="price">£40.00</p>', head=jsonld(product())).currency == "GBP"
 

@@ -10,6 +10,8 @@ PRICE = '<p class="price">$40.00</p>'
     [
         ("", None),
         (BUY, "in_stock"),
+        ('<button class="add-to-cart">Add</button>', "in_stock"),
+        ("<button>Add</button>", None),
         ('<input type="submit" value="In den Warenkorb">', "in_stock"),
         ("<button disabled>Add to cart</button>", None),
         ("<button disabled>Sold out</button>", "out_of_stock"),
