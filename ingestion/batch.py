@@ -104,7 +104,7 @@ class Batch:
         )
 
     def _confirm_unchanged(self) -> None:
-        """Outside scrapers send batches in any order, so even an item without news moves its listing's time."""
+        """Outside batches come in any order, so even an item without news moves its listing's time."""
         latest: dict[tuple[int, str], datetime] = {}
         for reading, found in self.pairs:
             if reading.facts and found.digests.get(reading.kind) == reading.digest:

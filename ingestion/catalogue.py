@@ -29,7 +29,8 @@ FROM ingestion_product WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 _LISTINGS = f"""
 SELECT product_id, l.id, source_id, kind, {precedence.IN_SQL},
        data, digest, observed_at, stale_since, misses, lacks
-FROM ingestion_listing l, LATERAL (SELECT id, status FROM sources_parsingsource WHERE id = l.source_id OFFSET 0) s
+FROM ingestion_listing l,
+     LATERAL (SELECT id, status FROM sources_parsingsource WHERE id = l.source_id OFFSET 0) s
 WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _NEW_IDS = "SELECT array_agg(nextval('ingestion_product_id_seq')) FROM generate_series(1, %(count)s)"
@@ -41,7 +42,7 @@ _variants = msgspec.json.Decoder(list[Variant]).decode
 
 
 def lock(provider_id: int) -> None:
-    """Be the provider's only writer until the transaction ends. Take it after a run's row, before a source's."""
+    """Be the provider's only writer until the commit. Take it after a run's row, before a source's."""
     sql.run("SELECT pg_advisory_xact_lock(%(space)s, %(key)s)", space=_LOCK_SPACE, key=provider_id % 2**31)
 
 

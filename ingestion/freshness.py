@@ -13,7 +13,8 @@ WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[]) AND source_id + 0 =
 """
 _DORMANT = """
 SELECT product_id FROM ingestion_listing l
-WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[]) AND source_id + 0 = %(source)s AND kind = %(kind)s
+WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[]) AND source_id + 0 = %(source)s
+  AND kind = %(kind)s
   AND (stale_since IS NOT NULL OR (SELECT status FROM ingestion_product WHERE id = l.product_id) <> 'active')
 """
 _OUTDATED = f"""

@@ -73,7 +73,7 @@ def confirm(run: CrawlRun) -> None:
         raise runs.RunConflict(f"{run} is not its source's latest. Only the latest run can be confirmed.")
     source = ParsingSource.objects.get(pk=run.source_id)
     _settle(run, source, tally.take(run, source), reason="")
-    runs.finish_run(run, CrawlRun.State.COMPLETE)
+    runs.accept_run(run)
 
 
 @transaction.atomic(savepoint=False)

@@ -21,7 +21,8 @@ WITH run AS (
         created = created + %(created)s, updated = updated + %(updated)s,
         unchanged = unchanged + %(unchanged)s, rejected = rejected + %(rejected)s,
         products_seen = products_seen + %(seen)s,
-        rejections = jsonb_path_query_array(rejections || %(rejections)s::jsonb, '$[0 to {KEPT_REJECTIONS - 1}]')
+        rejections =
+            jsonb_path_query_array(rejections || %(rejections)s::jsonb, '$[0 to {KEPT_REJECTIONS - 1}]')
     WHERE id = %(run)s
 )
 UPDATE sources_parsingsource SET product_count = product_count + %(listed)s, last_ingest_at = now()

@@ -30,7 +30,7 @@ def record(run: CrawlRun, at: datetime, met: Iterable[tuple[int, str, str]]) -> 
 def among(
     source_id: int, run: CrawlRun | None, product_ids: Collection[int]
 ) -> Iterator[tuple[int, str, str, datetime]]:
-    """(product id, kind, how, when) for each time the run saw one of these; with no run, any run still kept."""
+    """(product id, kind, how, when) each time the run saw one of these; with no run, any run still kept."""
     if product_ids:
         statement = _AMONG.format(runs="run_id = %(run)s" if run else "true")
         buckets = sql.array({product_id >> _BUCKET_BITS for product_id in product_ids})

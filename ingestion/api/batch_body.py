@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import IO, Any
 
 import msgspec
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import BaseParser
 
 from sources.api.errors import ApiError
 
@@ -13,7 +13,9 @@ MAX_ITEMS = 1000
 MAX_BYTES = 8 << 20
 
 
-class BatchParser(JSONParser):
+class BatchParser(BaseParser):
+    media_type = "application/json"
+
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         declared = int(parser_context["request"].META.get("CONTENT_LENGTH") or 0)
         if declared > MAX_BYTES or len(body := stream.read(MAX_BYTES + 1)) > MAX_BYTES:
@@ -25,7 +27,18 @@ class BatchParser(JSONParser):
             raise ApiError(
                 413, "too_large", f"A batch may hold {MAX_ITEMS} items, not {len(items)}. Split it."
             )
-        return batch
+        return {
+            _printable(name): value if name == "items" else _plain(value) for name, value in batch.items()
+        }
+
+
+def _plain(value: object) -> object:
+    """An envelope's value in a form that an error message can repeat."""
+    return value if value is None or isinstance(value, int) else _printable(str(value))
+
+
+def _printable(text: str) -> str:
+    return text[:100].encode(errors="replace").decode()
 
 
 def _number(text: str) -> Decimal:
