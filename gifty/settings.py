@@ -39,6 +39,10 @@ CBR_RATES_URL = env.read(
     "GIFTY_CBR_RATES_URL", "https://www.cbr.ru/scripts/XML_daily.asp", env.address_or_off
 )
 
+# Alerts
+TELEGRAM_API = env.read("GIFTY_TELEGRAM_API", "https://api.telegram.org", env.web_address)
+ALERT_TIMEOUT = env.read("GIFTY_ALERT_TIMEOUT", 10.0, env.seconds)
+
 # Display
 TIME_ZONE = env.read("GIFTY_TIME_ZONE", "UTC", env.time_zone)
 LOG_FORMAT = env.read("GIFTY_LOG_FORMAT", "text", env.one_of("text", "json"))

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from gifty.local.ports import free_port
 from gifty.local.postgres import Postgres
 from gifty.local.redis import Redis
 
@@ -22,8 +23,9 @@ for name in [name for name in os.environ if name.startswith(("GIFTY_", "PG", "CE
     if name not in KEPT_VARIABLES:
         del os.environ[name]
 os.environ.update(GIFTY_HOME=str(folder / "home"), DATABASE_URL=postgres.url, REDIS_URL=redis.url)
-# No test may call a real bank.
+# No test may call a real bank or Telegram.
 os.environ.update(GIFTY_ECB_RATES_URL="off", GIFTY_CBR_RATES_URL="off")
+os.environ["GIFTY_TELEGRAM_API"] = f"http://127.0.0.1:{free_port()}"
 
 from gifty.settings import *  # noqa: E402, F403
 
