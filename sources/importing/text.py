@@ -14,6 +14,7 @@ _MARKS = {
 }
 _BINARY = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _HIGH_BYTE = re.compile(rb"[\xc0-\xff]")
 _HIGH_WORD = re.compile(rb"[\xc0-\xff]{3,}")
 
@@ -22,7 +23,7 @@ def decode(data: bytes) -> str:
     if data.startswith(_BINARY):
         raise Unreadable(1, "This is a workbook, a document or an archive. Save it as CSV or plain text.")
     text = _INVISIBLE.sub("", data.decode(_encoding(data), errors="replace")).replace("\u00a0", " ")
-    return unicodedata.normalize("NFC", re.sub(r"\r*\n|\r", "\n", text))
+    return unicodedata.normalize("NFC", _CODE_FENCE.sub("", re.sub(r"\r*\n|\r", "\n", text)))
 
 
 def _encoding(data: bytes) -> str:

@@ -1,6 +1,7 @@
 """Column names and values as people type them, turned into a source's fields."""
 
 import re
+import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -51,7 +52,7 @@ def _read(name: str, text: str) -> str | list[str]:
     if name in _CHOICES:
         return text.lower()
     if name in _NUMBERS:
-        return _number(name, text)
+        return _number(name, unicodedata.normalize("NFKC", text))
     if name in _LISTS:
         return [text]
     if name == "provider" and text != text.lower() and not Provider.objects.filter(key=text).exists():

@@ -1,8 +1,8 @@
 import psycopg
 import pytest
+from django.db import connection
 
 from sources.models import ParsingSource
-from tests.waiting import wait_until
 
 
 @pytest.mark.parametrize("path", ["/api", "/api/v2/x", "/api/v1/nothing/", "/internal/", "/api/v1/%0a"])
@@ -110,15 +110,11 @@ def test_wrong_parameter_is_named(api, query):
     assert list(response.json()["fields"]) == [query.partition("?")[2].partition("=")[0]]
 
 
-def test_lost_database_is_a_503_until_it_returns(stack, postgres_server):
-    stack.start("web")
-    assert stack.api.get("/api/v1/sources/").status_code == 200
-    name = psycopg.conninfo.conninfo_to_dict(stack.database_url)["dbname"]
+def test_lost_database_is_a_503_until_it_returns(transactional_db, api, postgres_server):
     with psycopg.connect(postgres_server.url, autocommit=True) as server:
-        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-        server.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
-        response = stack.api.get("/api/v1/sources/")
-        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        server.execute("SELECT pg_terminate_backend(%s, 30000)", [connection.connection.info.backend_pid])
+    response = api.get("/api/v1/sources/")
+    connection.close()
     assert (response.status_code, response.json()["code"]) == (503, "database_unavailable")
-    assert response.headers["Retry-After"] == "5"
-    wait_until(lambda: stack.api.get("/api/v1/sources/").status_code == 200)
+    assert response["Retry-After"] == "5"
+    assert api.get("/api/v1/sources/").status_code == 200

@@ -44,7 +44,9 @@ SAVED_FORMS = {
     "blank rows": SEMICOLONS.replace("\n", "\n;;;\n \n"),
     "empty columns": "".join(f",{line},,\n" for line in TABLE.splitlines()),
     "repeated header": TABLE + TABLE.splitlines()[0],
+    "wide digits": TABLE.replace("1.5", "１．５"),
     "yaml": JOBS,
+    "yaml from a chat": f"```yaml\n{JOBS}```",
     "yaml utf-16": JOBS.replace("\n", "\r\n").encode("utf-16"),
     "yaml tabs": JOBS.replace("  ", "\t"),
 }
