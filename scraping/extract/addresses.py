@@ -32,10 +32,9 @@ _SERVICE = re.compile(any_of("service_page"))
 _CONTENT_PAGE = re.compile(
     r"/(?:pages|content|cms|info|apps|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
 )
-_NOT_A_PAGE = re.compile(
-    r"^\s*(?:#|javascript:|mailto:|tel:|data:|$)|\{\{|\$\{|\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp4|xml|rss)(?:[?#]|$)",
-    re.IGNORECASE,
-)
+_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp4|xml|rss)(?:[?#]|$)")
+# A quick first test, which most links fail.
+_MAY_BE_ACTION = re.compile(r"[?]|add|cart|basket|checkout|wish|compare|login|sign|account|quick")
 _ACTION = re.compile(
     r"add[-_]?(?:to|2)[-_]?(?:cart|basket|wish|compare)|[?&](?:action|act|do)=(?:add|buy|compare)|[?&]add="
     r"|(?:^|[/=])(?:cart|basket|checkout|wish-?list|(?:product_)?compare|login|sign-?in|account)(?:[/?#&]|\.\w+(?:\?|$)|$)"
@@ -83,4 +82,7 @@ def names_service(url: str, labels: Sequence[str] = ()) -> bool:
 
 def leads_to_page(href: str) -> bool:
     """False for scripts, files and buttons that only look like links, such as "add to cart"."""
-    return not (_NOT_A_PAGE.search(href) or _ACTION.search(href))
+    href = href.strip().lower()
+    if not href or href.startswith(("#", "javascript:", "mailto:", "tel:", "data:")) or "{" in href:
+        return False
+    return not (_FILE.search(href) or (_MAY_BE_ACTION.search(href) and _ACTION.search(href)))

@@ -1,5 +1,7 @@
 """Completing a product from a less trusted reading of it."""
 
+from msgspec.structs import astuple
+
 from scraping.item import Item
 
 FIELDS = Item.__struct_fields__
@@ -19,7 +21,8 @@ def fill_gaps(item: Item, other: Item) -> list[str]:
 
 
 def origins_of(items: list[Item], origin: str) -> dict[str, str]:
-    return {name: origin for name in FIELDS if any(getattr(item, name) for item in items)}
+    columns = zip(FIELDS, zip(*map(astuple, items), strict=True), strict=False)
+    return {name: origin for name, values in columns if any(values)}
 
 
 def _is_empty(value: object) -> bool:

@@ -1,5 +1,6 @@
 """An HTML page, decoded and parsed once for all its readers."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,9 @@ from scraping.response import Response
 if TYPE_CHECKING:
     from parsel import Selector
 
+# Most links are of this kind, which resolving would leave as it is.
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]{0,200}){1,12}/?", re.ASCII)
+
 
 class Page:
     """Readers share `tree` and must not change it. It raises `TooDeep` on pathological nesting."""
@@ -20,6 +24,7 @@ class Page:
     def __init__(self, response: Response) -> None:
         self.response = response
         self.url = response.url
+        self.host = urls.site_host(response.url)
 
     @cached_property
     def text(self) -> str:
@@ -40,7 +45,7 @@ class Page:
 
     @cached_property
     def base_url(self) -> str:
-        base = self.tree.css_first("base[href]")
+        base = next((node for node in self.tree.tags("base") if "href" in node.attributes), None)
         return (base and urls.absolute(self.url, base.attributes["href"])) or self.url
 
     @cached_property
@@ -60,4 +65,10 @@ class Page:
 
     def absolute(self, href: str | None) -> str | None:
         """`href` as an http(s) address, or None."""
+        if href and _PLAIN_PATH.fullmatch(href):
+            return self._origin + href
         return urls.absolute(self.base_url, href)
+
+    @cached_property
+    def _origin(self) -> str:
+        return (urls.absolute(self.base_url, "/") or self.url).removesuffix("/")

@@ -1,6 +1,7 @@
 """Page numbers and offsets in addresses."""
 
 import re
+from functools import lru_cache
 
 from scraping import urls
 from scraping.extract.addresses import path_and_query
@@ -18,6 +19,7 @@ _OFFSET = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def page_number(url: str) -> int | None:
     """The page's number, or else its offset into the list."""
     return _read(_NUMBER, url) or _read(_OFFSET, url)
@@ -58,6 +60,7 @@ def _read(pattern: re.Pattern[str], url: str) -> int | None:
     return int(match[match.lastindex or 1]) if match else None
 
 
+@lru_cache(maxsize=1024)
 def _list_path(url: str) -> str:
     path = _OFFSET.sub("", _NUMBER.sub("", path_and_query(url).partition("?")[0]))
     return re.sub(r"(?:/index)?\.\w{3,4}$", "", path).rstrip("/")

@@ -20,6 +20,7 @@ from scraping.extract.pager_controls import CONTROLS, Control, is_disabled, read
 _STEP_ARROWS = frozenset(">›→❯⟩▶►▸＞⇨➔➜〉")
 # These mean "next" on some pagers and "last" on others.
 _JUMP_ARROWS = frozenset(("»", ">>", "››", "≫", "->"))
+_PAGER = re.compile("pagin|pager")
 _NUMBER_LABEL = re.compile(r"\W*(?:[^\W\d]+ ){0,3}(\d{1,5})\W*")
 _CURRENT = re.compile(r"(?<![a-z])(?:active|current|selected)(?![a-z:])| (?:page|true)$", re.IGNORECASE)
 _STATE_URL = re.compile(
@@ -43,8 +44,10 @@ def find_next_url(page: Page) -> str | None:
         if not is_disabled(node) and (url := onward_url(page, node.attributes.get("href"))):
             return url
     # Looking inside a pager first spares most pages a pass over their menus.
-    pager = page.tree.css_first('[class*="pagin"], [class*="pager"]')
-    certainty, url = _best(page, pager.css(CONTROLS) if pager else [])
+    pager = next(
+        (node for node in page.tree.css('[class*="pag"]') if _PAGER.search(node.attrs["class"] or "")), None
+    )
+    certainty, url = _best(page, pager.css("a[href]") if pager else [])
     if certainty < Certainty.WORD_IN_PAGER:
         certainty, url = _best(page, page.tree.css(CONTROLS))
     return url or _unlinked_next(page)
@@ -61,6 +64,8 @@ def onward_url(page: Page, href: str | None) -> str | None:
 
 def _best(page: Page, nodes: list[LexborNode]) -> tuple[Certainty, str | None]:
     controls = list(read_controls(nodes))
+    if url := _plainly_next(page, controls):
+        return Certainty.WORD_AND_ADDRESS, url
     numbered = _numbered_successor(page, controls)
     best = (Certainty.NUMBER, numbered) if numbered else (Certainty.NONE, None)
     for control in controls:
@@ -75,6 +80,15 @@ def _best(page: Page, nodes: list[LexborNode]) -> tuple[Certainty, str | None]:
     if numbered and best[1] and same_but_for_numbers(numbered, best[1]):
         return Certainty.WORD_IN_PAGER, numbered
     return best
+
+
+def _plainly_next(page: Page, controls: list[Control]) -> str | None:
+    """The usual case, settled without weighing the rest: a pager ends in "next", whose number is one up."""
+    for control in controls[:-3:-1]:
+        if control.says_next() and not is_disabled(control.node) and (url := onward_url(page, control.href)):
+            is_one_up = page_number(url) == (page_number(page.url) or 1) + 1
+            return url if is_one_up and follows(page.url, url) else None
+    return None
 
 
 def _may_lead_on(control: Control) -> bool:

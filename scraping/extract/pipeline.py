@@ -49,10 +49,11 @@ def extract(
     try:
         if early := _read_document(response) or _refusal(page, type):
             return early
-        reading = Reading(page, selectors)
+        reading = Reading(page, selectors if type == "list" else None)
         result = _read_html(reading, type, store, recipe or {})
         if derive and result.type == "list" and result.origins.get("title") == "grid":
-            result.selectors = derive_selectors(page, reading.listed)
+            surveyed = reading.listed.cards or not selectors
+            result.selectors = derive_selectors(page, reading.listed) if surveyed else dict(selectors or {})
         if site_links:
             result.site_links = _site_links(page)
     except (BadRecipe, TooDeep) as error:

@@ -59,10 +59,9 @@ def read_fields(page: Page, scope: "Selector", recipe: Mapping[str, str]) -> Ite
     item = Item(url=next(addresses_in(page, found.get("url", [])), ""))
     for name in _PLAIN_FIELDS:
         setattr(item, name, next(iter(texts(name)), None))
-    host = urls.site_host(page.url)
     item.currency = _first(
         texts("currency") + texts("price"),
-        lambda text: find_currency(text, language=page.language, host=host),
+        lambda text: find_currency(text, language=page.language, host=page.host),
     )
     item.price = _price(page, found.get("price", []), item.currency)
     old_price = _price(page, found.get("old_price", []), item.currency)

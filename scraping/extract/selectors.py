@@ -86,7 +86,11 @@ def _exclusion(other: LexborNode, cards: list[Card]) -> str:
         if not any(node.css_first(css) for node in nodes):
             return f":not({css})" if _matches(other, css) else f":not(:has({css}))"
     shared = (css for css in _class_selectors(nodes[0]) if not other.css_first(css))
-    css = next((css for css in shared if all(node.css_first(css) for node in nodes)), "")
+    css = (
+        "a"
+        if not other.css_first("a")
+        else next((css for css in shared if all(node.css_first(css) for node in nodes)), "")
+    )
     return css if not css or _matches(nodes[0], css) else f":has({css})"
 
 

@@ -18,19 +18,20 @@ from scraping.item import Item
 class ProductList:
     items: list[Item]
     origins: dict[str, str]
+    # Empty unless the grid was found by surveying the page.
     cards: list[Card]
 
 
 def read_list(page: Page, selectors: Mapping[str, str] | None = None) -> ProductList:
     """`selectors`, derived from an earlier page of the list, save time and change nothing."""
-    if selectors and (cards := read_known_grid(page, selectors)):
-        found = _with_markup(page, Grid(cards))
-        if len(found.items) == len(cards) > 1 and any(item.price for item in found.items):
+    if selectors and (items := read_known_grid(page, selectors)):
+        found = ProductList(items, origins_of(items, "grid"), [])
+        if not _fill_from(found, _marked_up(page), "markup") and any(item.price for item in items):
             return found
     grid = find_grid(page)
     found = _with_markup(page, grid)
     if len(found.items) < 2 or not any(item.price for item in found.items):
-        stated = _outside(page, grid, state_items(page))
+        stated = _outside(page, grid, _others(page, state_items(page)))
         if len(stated) > len(found.items):
             return ProductList(stated, origins_of(stated, "app state"), [])
         _fill_from(found, stated, "app state")
@@ -41,7 +42,7 @@ def _with_markup(page: Page, grid: Grid) -> ProductList:
     """The grid's products, completed by schema.org markup, which may also know of cards not yet shown."""
     items = [card.item for card in grid.cards]
     found = ProductList(items, origins_of(items, "grid"), grid.cards)
-    if not (marked := marked_up_items(page)):
+    if not (marked := _marked_up(page)):
         return found
     unseen = _fill_from(found, marked, "markup")
     extra = _outside(page, grid, unseen)
@@ -55,6 +56,8 @@ def _with_markup(page: Page, grid: Grid) -> ProductList:
 
 def _fill_from(found: ProductList, others: list[Item], origin: str) -> list[Item]:
     """Complete the products from `others`, and return those of them that matched none."""
+    if not others:
+        return []
     by_key = {urls.product_key(item.url): item for item in found.items}
     unmatched = []
     for other in others:
@@ -69,13 +72,23 @@ def _fill_from(found: ProductList, others: list[Item], origin: str) -> list[Item
     return unmatched
 
 
+def _marked_up(page: Page) -> list[Item]:
+    has_markup = page.tree.css_first('[itemtype], [typeof], [type*="ld+json" i]') is not None
+    return _others(page, marked_up_items(page)) if has_markup else []
+
+
+def _others(page: Page, items: list[Item]) -> list[Item]:
+    """Each item once, unless it stands for the page itself."""
+    unique = {urls.product_key(urls.normalise(page.url)): Item(url=page.url)}
+    for item in items:
+        unique.setdefault(urls.product_key(item.url), item)
+    return list(unique.values())[1:]
+
+
 def _outside(page: Page, grid: Grid, items: list[Item]) -> list[Item]:
-    """Each item once, unless it is the page itself or stands in a carousel or the like."""
-    if not items:
-        return []
-    hrefs = {link.attributes["href"] for node in grid.left_out for link in node.css("a[href]")}
-    known = {
-        urls.product_key(urls.normalise(url)) for href in (*hrefs, page.url) if (url := page.absolute(href))
-    }
-    unique = {urls.product_key(item.url): item for item in items}
-    return [item for key, item in unique.items() if key not in known]
+    """The items that stand in no carousel or the like."""
+    hrefs = (
+        {link.attributes["href"] for node in grid.left_out for link in node.css("a[href]")} if items else ()
+    )
+    left_out = {urls.product_key(urls.normalise(url)) for href in hrefs if (url := page.absolute(href))}
+    return [item for item in items if urls.product_key(item.url) not in left_out]

@@ -24,6 +24,8 @@ _NUMBER = r"\d{1,3}(?:(?:,\d\d){0,3}[ .,'’]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2})?|\
 _AMOUNT = re.compile(
     rf"{_BEFORE} ?(?:{_NUMBER})(?: ?(?:{_CODES})\b)?|(?<![\w.,])(?:{_NUMBER})(?:€\d\d\b|(?:[.,][-–])? ?{_AFTER}|[.,:][-–])"
 )
+# A quick first test, which most names with a number in them fail.
+_MAY_BE_MONEY = re.compile(r"\d ?[^\d ]|(?:[^a-z\d ]|R[sp]|kr|Sh) ?\d")
 _BARE_NUMBER = re.compile(rf"(?:{_NUMBER})")
 _LABELLED_NUMBER = re.compile(rf"(?:[^\W\d]+:? ){{0,2}}({_NUMBER})(?: ?[^\w%].*| [^\W\d]{{1,4}}\.?)?")
 _SYMBOL = re.compile(rf"(?:{_BEFORE}|{_AFTER}) ?(?:\*|/ ?\w+\.?)?")
@@ -36,7 +38,7 @@ _RANGE = re.compile(r"[-–—~]|to|bis|à|a|до|tot|do")
 _DIGIT = re.compile(r"\d")
 _MAX_WORDING = 45
 # Amounts with these roles count only when a card has no other.
-_DOUBTS = (role.HIDDEN, role.OTHER_AMOUNT, role.TITLE | role.DESCRIPTION | role.OPTION)
+_DOUBTS = (role.HIDDEN, role.OTHER_AMOUNT, role.TITLE, role.DESCRIPTION | role.OPTION | role.BRAND)
 _LINE_OF_ITS_OWN = re.compile(
     r".{26}|^\W*$|\d(?! ?x)|\w (?:shipping|delivery)|env[ií]o \w|\w доставка", re.IGNORECASE
 )
@@ -52,6 +54,8 @@ class Amount(NamedTuple):
 class Prices(NamedTuple):
     price: Amount
     old_price: Amount | None
+    # The card shows yet other amounts, and their sizes took part in the choice.
+    contested: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +65,7 @@ def looks_like_price(text: str, roles: int) -> bool:
         return False
     if not _DIGIT.search(text):
         return _SYMBOL.fullmatch(text) is not None
-    if match := _AMOUNT.search(text):
+    if _MAY_BE_MONEY.search(text) and (match := _AMOUNT.search(text)):
         return re.search("[1-9]", match[0]) is not None and not _is_other(
             text[: match.start()], text[match.end() :]
         )
@@ -74,12 +78,12 @@ def without_amounts(text: str) -> str:
     return text[: match.start()].rstrip(" -–—|:,(·") if match and len(text) - match.end() < 2 else text
 
 
+def has_amount(text: str) -> bool:
+    return _MAY_BE_MONEY.search(text) is not None and _AMOUNT.search(text) is not None
+
+
 def is_only_price(text: str) -> bool:
-    return (
-        len(text) < 40
-        and _DIGIT.search(text) is not None
-        and len(_AMOUNT.sub("", text)) < min(8, len(text) / 2)
-    )
+    return len(text) < 40 and has_amount(text) and len(_AMOUNT.sub("", text)) < min(8, len(text) / 2)
 
 
 def read_prices(texts: list[Text], language: str | None, currency: str | None = None) -> Prices | None:
@@ -95,8 +99,8 @@ def read_prices(texts: list[Text], language: str | None, currency: str | None = 
     # Of two unlabelled amounts the lower is the price, unless it is small enough to be an instalment.
     price = rivals[-1] if rivals[0].value / 5 < rivals[-1].value < rivals[0].value else rivals[0]
     marked = [amount for amount in amounts if amount.roles & role.OLD_PRICE]
-    higher = (amount for amount in marked + current[:3] if amount.value > price.value)
-    return Prices(price, next(higher, None))
+    old_price = next((amount for amount in marked + current[:3] if amount.value > price.value), None)
+    return Prices(price, old_price, len({amount.value for amount in marked + current}) > 1 + bool(old_price))
 
 
 def _amounts(texts: list[Text], language: str | None, currency: str | None) -> list[Amount]:
@@ -107,7 +111,7 @@ def _amounts(texts: list[Text], language: str | None, currency: str | None) -> l
             continue
         previous = texts[index - 1].value if index and not texts[index - 1].roles & role.TITLE else ""
         following = texts[index + 1].value if index + 1 < len(texts) else ""
-        for match in _AMOUNT.finditer(text.value):
+        for match in _AMOUNT.finditer(text.value) if _MAY_BE_MONEY.search(text.value) else ():
             before, after = text.value[: match.start()], text.value[match.end() :]
             roles = _worded_roles(before, after, previous, following)
             # The upper end of a range is neither the price nor a former one.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from scraping.extract.grid import roles as role
 from scraping.extract.grid.amounts import Prices, read_prices, without_amounts
 from scraping.extract.grid.images import card_image
 from scraping.extract.grid.parts import Parts
-from scraping.extract.grid.ratings import read_rating
+from scraping.extract.grid.ratings import parse_rating, rating_texts
 from scraping.extract.grid.stock import read_stock
 from scraping.extract.grid.titles import Title, read_title
 from scraping.extract.page import Page
@@ -24,6 +24,8 @@ from scraping.prices import find_currency
 
 _ADVERT = re.compile(rf"{any_of('advert')}\W*", re.IGNORECASE)
 _DIGITS = re.compile(r"\d")
+
+LinkTest = Callable[[str], bool]
 
 
 class Card(NamedTuple):
@@ -38,19 +40,17 @@ def read_cards(page: Page, members: Sequence[Sequence[LexborNode]]) -> list[Card
     """One card for each distinct product. A member is one element, or a run of siblings with no wrapper."""
     taken_apart = [Parts(nodes) for nodes in members]
     linked_from = Counter(href for parts in taken_apart for href in {link[0] for link in parts.links})
-    host = urls.site_host(page.url)
     cards: dict[int, Card] = {}
     for nodes, parts in zip(members, taken_apart, strict=True):
-        if not _is_advert(parts) and (card := _read_card(page, host, nodes, parts, linked_from)):
+        if card := read_card(page, nodes, parts, lambda href: linked_from[href] > 1):
             cards.setdefault(urls.product_key(card.item.url), card)
     cards.pop(urls.product_key(urls.normalise(page.url)), None)
     return _without_strangers(list(cards.values()))
 
 
-def _read_card(
-    page: Page, host: str, nodes: Sequence[LexborNode], parts: Parts, linked_from: Counter[str]
-) -> Card | None:
-    href = _main_link(parts, linked_from)
+def read_card(page: Page, nodes: Sequence[LexborNode], parts: Parts, is_shared: LinkTest) -> Card | None:
+    """`is_shared` tells whether other cards hold a link too."""
+    href = None if _is_advert(parts) else _main_link(parts, is_shared)
     url = page.absolute(href)
     if href is None or url is None:
         return None
@@ -65,17 +65,17 @@ def _read_card(
         if prices.price.text in title.value and prices.price.source.value in title.value:
             item.title = without_amounts(title.value) or title.value
         item.old_price = prices.old_price.value if prices.old_price else None
-        item.currency = _currency(_DIGITS.sub("1", prices.price.text), page.language, host)
+        item.currency = _currency(_DIGITS.sub("1", prices.price.text), page.language, page.host)
     item.availability = read_stock(parts, title.value)
-    item.rating, item.review_count = read_rating(parts)
+    item.rating, item.review_count = parse_rating(rating_texts(parts))
     if parts.marks & role.BRAND:
         item.brand = _brand(parts, title.value)
     return Card(item, nodes, parts, title, prices)
 
 
-def _main_link(parts: Parts, linked_from: Counter[str]) -> str | None:
+def _main_link(parts: Parts, is_shared: LinkTest) -> str | None:
     """The link round the title or picture. Brand and category links repeat from card to card."""
-    hrefs = [href for href in dict.fromkeys(link[0] for link in parts.links) if _leads_to_page(href)]
+    hrefs = [href for href in dict.fromkeys(link[0] for link in parts.links) if leads_to_page(href)]
     if len(hrefs) < 2:
         return hrefs[0] if hrefs else None
     titled = {
@@ -86,7 +86,7 @@ def _main_link(parts: Parts, linked_from: Counter[str]) -> str | None:
     return max(
         hrefs,
         key=lambda href: (
-            3 * (href in titled) + (href in worded) + 2 * (href in pictured) - 4 * (linked_from[href] > 1)
+            3 * (href in titled) + (href in worded) + 2 * (href in pictured) - 4 * is_shared(href)
         ),
     )
 
@@ -105,7 +105,11 @@ def _brand(parts: Parts, title: str) -> str | None:
     names = (
         text.value for text in parts.texts if text.roles & role.BRAND and not text.roles & role.SCREEN_READER
     )
-    return next((name for name in names if name != title and len(name) < 60 and not name.endswith(":")), None)
+    return next((name for name in names if is_brand(name, title)), None)
+
+
+def is_brand(name: str, title: str) -> bool:
+    return 0 < len(name) < 60 and name != title and not name.endswith(":")
 
 
 def _without_strangers(cards: list[Card]) -> list[Card]:
@@ -120,9 +124,6 @@ def _without_strangers(cards: list[Card]) -> list[Card]:
         for card, host in zip(cards, hosts, strict=True)
         if host.endswith(domain) or 2 * count <= len(cards)
     ]
-
-
-_leads_to_page = lru_cache(maxsize=1024)(leads_to_page)
 
 
 @lru_cache(maxsize=1024)

@@ -82,7 +82,7 @@ def products_among(page: Page, cards: list[Card]) -> list[Card]:
     """Without the banners and category tiles that stand in a grid or pass for one."""
     if all(map(_is_category_tile, cards)):
         return []
-    sure = [card for card in cards if card.prices and not _is_slogan(card)]
+    sure = [card for card in cards if card.prices and not is_slogan(card)]
     if len(sure) == len(cards) > 1:
         return cards
     if len(sure) == 1 and not _stands_alone(page, sure[0]):
@@ -123,7 +123,7 @@ def _is_category_tile(card: Card) -> bool:
     )
 
 
-def _is_slogan(card: Card) -> bool:
+def is_slogan(card: Card) -> bool:
     """Its only amount is part of a sentence, as in "Gifts under $50 for everyone"."""
     title = card.item.title or ""
     return (

@@ -5,7 +5,7 @@ import re
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.parts import Attributes, Parts
 
-_SOURCES = (
+IMAGE_ATTRIBUTES = (
     *("data-src", "data-original", "data-lazy-src", "data-lazy", "data-echo", "src"),
     *("data-srcset", "data-lazy-srcset", "srcset", "data-image", "data-bg"),
 )
@@ -17,7 +17,7 @@ _DECORATION = role.BADGE | role.RATING | role.BUTTON | role.BRAND | role.OPTION
 
 
 def image_source(attributes: Attributes) -> str | None:
-    for name in _SOURCES:
+    for name in IMAGE_ATTRIBUTES:
         source = attributes.get(name)
         if not source or not (source := source.strip()) or source.startswith("data:"):
             continue

@@ -1,35 +1,49 @@
 """The fast path: reading the cards that an earlier page's selector names, without surveying the page.
 
-Cards are read exactly as automatic extraction reads them. At any doubt the answer is None.
+At any doubt the answer is None, and automatic extraction takes over.
 """
 
 from collections.abc import Mapping
 
 from selectolax.lexbor import LexborNode, SelectolaxError
 
-from scraping.extract.grid.cards import Card, read_cards
-from scraping.extract.grid.finder import products_among
+from scraping import urls
+from scraping.extract.grid.cards import Card
+from scraping.extract.grid.finder import is_slogan
 from scraping.extract.grid.regions import Region, region_of, region_under
+from scraping.extract.grid.stencil import read_by_stencil
 from scraping.extract.page import Page
+from scraping.item import Item
 
 _HEADINGS = 'h2, h3, h4, h5, [class*="title"], [class*="heading"]'
 
 
-def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Card] | None:
+def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Item] | None:
     try:
         nodes = page.tree.css(selectors.get("item", ""))
     except SelectolaxError:
         return None
-    parents = {parent.mem_id: parent for node in nodes if (parent := node.parent) is not None}
-    if not nodes or _misses_cards(nodes, list(parents.values())) or _any_set_apart(list(parents.values())):
+    parents = list({parent.mem_id: parent for node in nodes if (parent := node.parent) is not None}.values())
+    if len(nodes) < 2 or _misses_cards(nodes, parents) or _any_set_apart(parents):
         return None
-    cards = products_among(page, read_cards(page, [[node] for node in nodes]))
-    fields = [name for name in ("price", "image_url") if name in selectors]
-    if len(cards) < len(nodes) or any(
-        2 * sum(bool(getattr(card.item, name)) for card in cards) < len(cards) for name in fields
-    ):
+    items = [
+        item for each in read_by_stencil(page, nodes, selectors["item"]) if (item := _surely_product(each))
+    ]
+    keys = {urls.product_key(item.url) for item in items} - {urls.product_key(urls.normalise(page.url))}
+    if len(keys) < len(nodes) or len({item.url.split("/", 3)[2] for item in items}) > 1:
         return None
-    return cards
+    kept = all(
+        2 * sum(bool(getattr(item, name)) for item in items) > len(items)
+        for name in ("price", "image_url")
+        if name in selectors
+    )
+    return items if kept else None
+
+
+def _surely_product(found: Item | Card | None) -> Item | None:
+    if not isinstance(found, Card):
+        return found
+    return found.item if found.item.availability or (found.prices and not is_slogan(found)) else None
 
 
 def _misses_cards(nodes: list[LexborNode], parents: list[LexborNode]) -> bool:
@@ -60,12 +74,13 @@ def _any_set_apart(parents: list[LexborNode]) -> bool:
 
 def _announced(node: LexborNode) -> Region:
     """What the nearest heading before an element, or at its start, says about it."""
-    neighbours = [next(node.iter(), None)]
+    first = next(node.iter(), None)
+    neighbours = [first] if first is not None and first.css_first("img") is None else []
     before = node.prev
     while before is not None and len(neighbours) < 3:
         neighbours += [before] if before.is_element_node else []
         before = before.prev
-    headings = [heading for each in neighbours if each is not None and (heading := each.css_first(_HEADINGS))]
+    headings = [heading for each in neighbours if (heading := each.css_first(_HEADINGS))]
     return max(
         (region_under(" ".join(each.text().lower().split())) for each in headings), default=Region.PLAIN
     )

@@ -13,7 +13,7 @@ Attributes = dict[str, str | None]
 
 UNREAD_TAGS = frozenset(("script", "style", "svg", "select", "template", "textarea", "iframe", "-comment"))
 _PHRASING_TAGS = frozenset(("b", "strong", "i", "em", "mark", "u", "sup", "sub", "span", "font", "wbr"))
-_NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-hook", "data-price-type")
+NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-hook", "data-price-type")
 _SCRIPTED_LINK = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
 _BACKGROUND = re.compile(r"""url\(['"]?([^'")]+)""")
 _MAX_DEPTH = 60
@@ -90,7 +90,7 @@ def own_roles(tag: str, attributes: Attributes) -> int:
     names = attributes.get("class") or ""
     if len(attributes) == bool(names):
         return role.roles_of(tag, names)
-    for name in _NAMING_ATTRIBUTES:
+    for name in NAMING_ATTRIBUTES:
         if name in attributes:
             names = f"{names} {attributes[name]}"
     roles = role.roles_of(tag, names)

@@ -1,6 +1,7 @@
 """A card's stars and number of reviews, where they are written plainly."""
 
 import re
+from functools import lru_cache
 
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.parts import Parts
@@ -11,20 +12,26 @@ _STARS = re.compile(
     re.IGNORECASE,
 )
 _COUNT = re.compile(
-    r"\((\d[\d,. ]{0,8})\)|(?<![\d.,])(\d[\d,.]{0,8}) (?:review|rating|avis|bewertung|opini|reseñ|recens|отзыв)",
+    r"\((\d{1,6}(?:[,. ]\d{3})?)\)"
+    r"|(?<![\d.,])(\d{1,6}(?:[,.]\d{3})?) (?:review|rating|avis|bewertung|opini|reseñ|recens|отзыв)",
     re.IGNORECASE,
 )
 
 
-def read_rating(parts: Parts) -> tuple[float | None, int | None]:
+def rating_texts(parts: Parts) -> tuple[str, ...]:
     if not parts.rated:
-        return None, None
+        return ()
     texts = [text.value for text in parts.texts if text.roles & role.RATING and not text.roles & role.TITLE]
     for attributes in parts.rated:
         if label := attributes.get("aria-label") or attributes.get("title"):
             texts.append(label)
         if stars := attributes.get("data-rating"):
             texts.append(f"{stars}/5")
+    return tuple(text for text in texts if re.search(r"\d", text))
+
+
+@lru_cache(maxsize=4096)
+def parse_rating(texts: tuple[str, ...]) -> tuple[float | None, int | None]:
     rating = next((match for text in texts if (match := _STARS.search(text))), None)
     count = next((match for text in texts if (match := _COUNT.search(text))), None)
     return (

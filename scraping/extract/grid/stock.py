@@ -11,7 +11,7 @@ from scraping.item import Availability
 from scraping.phrases import words_of
 
 _BUY = re.compile(rf"\W*{any_of('buy')}\W*")
-_NO_STATEMENT = role.HIDDEN | role.OPTION | role.TITLE | role.DESCRIPTION
+_NO_STATEMENT = role.HIDDEN | role.OPTION | role.TITLE | role.BRAND
 
 
 def read_stock(parts: Parts, title: str) -> Availability | None:

@@ -61,7 +61,7 @@ def _candidates(texts: list[Text]) -> list[Text]:
             joined[-1] = last._replace(value=_join(last, text), href=last.href or text.href)
         else:
             joined.append(text)
-    return [text for text in joined if _can_name(text.value, bool(text.roles & role.TITLE))]
+    return [text for text in joined if can_name(text.value, bool(text.roles & role.TITLE))]
 
 
 def _join(first: Text, second: Text) -> str:
@@ -73,7 +73,7 @@ def _join(first: Text, second: Text) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _can_name(value: str, is_titled: bool) -> bool:
+def can_name(value: str, is_titled: bool) -> bool:
     if len(value) > _MAX_TITLE or _LABEL.fullmatch(value.lower()) or is_only_price(value):
         return False
     return is_titled or (stock_of(value, 0) is None and any(character.isalpha() for character in value))
@@ -85,7 +85,7 @@ def _hints(parts: Parts, hrefs: set[str]) -> list[str]:
     values += [attributes.get("alt") for attributes, roles, _ in parts.images if not roles & role.NOT_TITLE]
     values += [attributes.get("aria-label") for href, _, attributes in parts.links if href in hrefs]
     hints = (" ".join(value.split()) for value in values if value)
-    return [hint for hint in hints if _can_name(hint, False)]
+    return [hint for hint in hints if can_name(hint, False)]
 
 
 def _score(text: Text, hrefs: set[str], known_words: set[str]) -> float:
