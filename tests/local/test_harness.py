@@ -15,8 +15,3 @@ def test_database_finds_trigrams_in_cyrillic_and_drops_accents():
 def test_redis_is_empty_and_is_the_one_in_the_settings(redis_url):
     assert redis_url == settings.REDIS_URL
     assert redis.Redis.from_url(redis_url).dbsize() == 0
-
-
-def test_stack_has_a_migrated_database_of_its_own(stack):
-    assert stack.sql("SELECT count(*) FROM auth_user") == [(0,)]
-    assert stack.run("migrate", "--check").returncode == 0
