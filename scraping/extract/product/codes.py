@@ -37,7 +37,8 @@ def settle_codes(
             draft.offer("external_id", code, product.syntax)
         if " " not in code:
             draft.offer("sku", code, product.syntax)
-    draft.offer("sku", _in_attribute(page), "data attribute")
+    if draft.lacks("sku"):
+        draft.set("sku", _in_attribute(page), "data attribute")
     draft.offer("sku", _number_in(draft.item.url), "address")
     for product in marked:
         draft.offer("sku", read_code(product.thing, "mpn"), product.syntax)

@@ -70,6 +70,7 @@ class Layout:
         # The place of the heading's first line.
         self.anchor = 0
         self._heading = heading.mem_id if heading else None
+        self._heading_is_ahead = heading is not None
         self._round_heading = {node.mem_id for node in lineage(heading)}
         self._own_path = page.url.partition("#")[0].partition("?")[0]
         self._pieces: list[str] = []
@@ -113,7 +114,7 @@ class Layout:
         roles = _inherit(parent.roles, own)
         box = Box(node, tag, parent, own, roles, len(self.lines), holds_heading, apart, linked=parent.linked)
         if holds_heading and node.mem_id == self._heading:
-            self.anchor = box.first
+            self.anchor, self._heading_is_ahead = box.first, False
         if tag == "a":
             box.linked = self._leads_away(attributes.get("href") or "")
         elif tag == "img":
@@ -127,7 +128,8 @@ class Layout:
         if tag in ("header", "footer") and parent.holds_heading:
             # The site's own, unlike a buy box's, stand far from the heading in the tree.
             return parent.parent is None or parent.parent.parent is None
-        return "elsewhere" in own
+        # Lists and hidden parts ahead of the heading are menus, often larger than the rest of the page.
+        return "elsewhere" in own or (self._heading_is_ahead and (tag == "ul" or "hidden" in own))
 
     def _leave(self, box: Box) -> None:
         box.end = len(self.lines)

@@ -11,6 +11,7 @@ NO_ROLES: Roles = frozenset()
 
 _NAMES = PhraseBook("scraping.extract.product", "element_names.toml")
 _NAMING_ATTRIBUTES = ("id", "itemprop", "data-testid", "data-test", "data-qa", "data-price-type")
+_TELLING_ATTRIBUTES = frozenset((*_NAMING_ATTRIBUTES, "style", "hidden", "disabled", "aria-disabled"))
 _TAG_ROLES = {
     tag: frozenset(roles.split())
     for tags, roles in {
@@ -37,10 +38,10 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 def roles_of(tag: str, attributes: Mapping[str, str | None]) -> Roles:
     roles = _TAG_ROLES.get(tag, NO_ROLES)
-    if not attributes:
-        return roles
     if classes := attributes.get("class"):
         roles |= _class_roles(classes[:500])
+    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
+        return roles
     for attribute in _NAMING_ATTRIBUTES:
         if name := attributes.get(attribute):
             roles |= _name_roles(name[:100])
