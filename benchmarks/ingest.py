@@ -4,6 +4,7 @@ python -m benchmarks.ingest [--batches N]
 """
 
 import argparse
+import gc
 import os
 import random
 import secrets
@@ -110,18 +111,24 @@ def measure(batches: int) -> dict[tuple[str, str], tuple[float, float]]:
     spent = defaultdict(list)
     for phase, surcharge in PHASES.items():
         writers = {name: make(sources[name]) for name, make in WRITERS.items()}
-        for batch in range(batches):
+        # The first batch of each phase warms up and is not counted.
+        for batch in range(batches + 1):
             # In a random order, or one side could always be the one to tidy the search index.
             for name in random.Random(f"{phase}{batch}").sample(list(writers), len(writers)):
                 items = shop_items(sources[name].provider.key, batch, surcharge)
+                # Neither side pays for the other's garbage.
+                gc.collect()
                 python, postgres = time.process_time(), sum(backend.cpu_times()[:2])
                 writers[name](items)
                 spent[phase, name].append(
                     (time.process_time() - python, sum(backend.cpu_times()[:2]) - postgres)
                 )
-    _require_same_products(list(sources.values()), batches)
+    _require_same_products(list(sources.values()), batches + 1)
     return {
-        key: (1000 * statistics.mean(p for p, _ in times), 1000 * statistics.mean(p for _, p in times))
+        key: (
+            1000 * statistics.mean(p for p, _ in times[1:]),
+            1000 * statistics.mean(p for _, p in times[1:]),
+        )
         for key, times in spent.items()
     }
 

@@ -8,7 +8,7 @@ from ingestion.entry import Entry, Held
 from ingestion.facts import Facts, json_text
 from ingestion.identity import Match
 from ingestion.models import Alias
-from ingestion.precedence import precedence
+from ingestion.precedence import KINDS, precedence
 from ingestion.readings import Reading
 from sources.models import CrawlRun, ParsingSource
 
@@ -28,6 +28,7 @@ class Batch:
         # Only products with news are loaded.
         self.entries: dict[Match, Entry] = {}
         self.newly_listed = 0
+        self._ranks = {kind: precedence(source, kind) for kind in KINDS}
         # When a listing was last seen, by this batch or its run; and by any run, for a batch outside one.
         self._met: dict[tuple[Match, str], datetime] = {}
         self._crawled: dict[tuple[Match, str], datetime] = {}
@@ -78,7 +79,7 @@ class Batch:
         if entry is None:
             entry = self.entries[found] = Entry(0, found.url_key, facts, [])
         key = found, reading.kind
-        held = entry.listing(self.source.pk, reading.kind)
+        held = entry.listing(self.source.id, reading.kind)
         if held is None:
             self._list(entry, reading, facts)
         elif reading.at >= max(held.observed_at, self._crawled.get(key, held.observed_at)):
@@ -96,11 +97,12 @@ class Batch:
                 held.revive()
 
     def _list(self, entry: Entry, reading: Reading, facts: Facts) -> None:
-        source = self.source
-        self.newly_listed += not entry.listings or all(held.source_id != source.pk for held in entry.listings)
-        rank = precedence(source, reading.kind)
+        self.newly_listed += not entry.listings or all(
+            held.source_id != self.source.id for held in entry.listings
+        )
+        rank = self._ranks[reading.kind]
         entry.listings.append(
-            Held(0, source.pk, reading.kind, rank, facts, reading.data, reading.digest, reading.at)
+            Held(0, self.source.id, reading.kind, rank, facts, reading.data, reading.digest, reading.at)
         )
 
     def _confirm_unchanged(self) -> None:

@@ -1,6 +1,7 @@
 """Loading products into memory and writing back what changed, a few statements for any number."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 
@@ -72,11 +73,11 @@ def load(source: ParsingSource, product_ids: Iterable[int]) -> dict[int, Entry]:
 def save(source: ParsingSource, run: CrawlRun | None, entries: Sequence[Entry]) -> None:
     """Write merged entries with their listings and Changes. New ones get their ids."""
     now = timezone.now().isoformat()
-    run_id = run.pk if run else None
+    run_id, source_id = run.pk if run else None, source.pk
     _save_products(source.provider_id, entries, now)
     _save_listings(entries, run_id or 0)
     rows = [
-        (entry.id, *difference, now, run_id, source.pk)
+        (entry.id, *difference, now, run_id, source_id)
         for entry in entries
         for difference in _differences(entry)
     ]
@@ -93,7 +94,12 @@ def _save_products(provider_id: int, entries: Sequence[Entry], now: str) -> None
         rows = [(*_product_row(e, provider_id, now), provider_id, e.url_key, now) for e in new]
         sql.copy(Product, (*_PRODUCT, "provider_id", "url_key", "first_seen_at"), rows)
     old = [entry for entry in entries if entry.before is not None]
-    sql.update(Product, _PRODUCT, [_product_row(e, provider_id, now) for e in old if e.changed])
+    changed = [entry for entry in old if entry.changed]
+    # Mostly a few prices move, and then no description needs to be sent and stored again.
+    moved = {name for entry in changed for name in facts.differing(entry.before or entry.facts, entry.facts)}
+    wanted = [name in moved or name not in FIELDS for name in _PRODUCT]
+    rows = [tuple(compress(_product_row(entry, provider_id, now), wanted)) for entry in changed]
+    sql.update(Product, list(compress(_PRODUCT, wanted)), rows)
     rebased = [(entry.id, sql.array(entry.basis)) for entry in old if entry.rebased and not entry.changed]
     sql.update(Product, ("id", "basis"), rebased)
 

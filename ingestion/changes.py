@@ -8,7 +8,7 @@ they only tell readers how far it is safe to go.
 from collections.abc import Iterator
 
 from ingestion import sql
-from ingestion.facts import FIELDS, Facts, json_text
+from ingestion.facts import Facts, differing, json_text
 
 # A change's kind and its old and new value as JSON.
 Difference = tuple[str, str | None, str | None]
@@ -49,10 +49,8 @@ def first(new: Facts) -> Difference:
 
 def between(old: Facts, new: Facts) -> Iterator[Difference]:
     before, after = {}, {}
-    for name in FIELDS:
+    for name in differing(old, new):
         was, now = getattr(old, name), getattr(new, name)
-        if was == now:
-            continue
         if name in _OWN_KIND:
             yield name, _json(was), _json(now)
         else:

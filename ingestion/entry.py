@@ -5,10 +5,10 @@ from datetime import datetime
 from operator import attrgetter
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ingestion import facts
-from ingestion.facts import FIELDS, NOTHING, Facts
+from ingestion.facts import Facts, differing, empty
 from ingestion.readings import Reading
 
 # A page that stops showing one of these means it, once its run has confirmed that.
@@ -41,13 +41,16 @@ class Held(msgspec.Struct, gc=False):
         kept = {name: getattr(old, name) for name in _gaps(new, old)}
         if new.price is not None and (new.price != old.price or not in_run):
             kept.pop("old_price", None)
-        lacks = tuple(name for name in PERISHABLE if name in kept and (in_run or name in self.lacks))
-        self._hold(replace(new, **kept) if kept else new, lacks, reading.digest)
+        if kept:
+            lacks = tuple(name for name in PERISHABLE if name in kept and (in_run or name in self.lacks))
+            self._hold(replace(new, **kept), lacks, reading.digest)
+        else:
+            self._hold(new, (), reading.digest)
         self.observed_at = reading.at
 
     def fill(self, new: Facts) -> None:
         """Accept from a repeated reading only what the first did not say, so the two cannot take turns."""
-        wanted = {*_gaps(self.facts, new), *(n for n in self.lacks if getattr(new, n) not in NOTHING)}
+        wanted = {*_gaps(self.facts, new), *(n for n in self.lacks if not empty(getattr(new, n)))}
         if "price" in wanted:
             wanted.update(_MONEY if new.currency else ("old_price",))
         elif new.price != self.facts.price:
@@ -104,7 +107,8 @@ class Entry(msgspec.Struct, gc=False):
         if fresh:
             basis = [held.precedence or 0 for held in fresh]
             self.basis, self.rebased = basis, basis != self.basis
-            if self.before is None and len(fresh) == 1:
+            # The usual case: the product is no more than its only listing.
+            if len(self.listings) == 1 and (self.before is None or self.said == [self.before]):
                 self.facts = fresh[0].facts
             else:
                 self.facts = _merged([held.facts for held in fresh], self._remainder())
@@ -118,17 +122,13 @@ class Entry(msgspec.Struct, gc=False):
             for said, held in zip(self.said, self.listings, strict=False)
             if held.dirty
             for name in PERISHABLE
-            if getattr(held.facts, name) in NOTHING and getattr(said, name) not in NOTHING
+            if empty(getattr(held.facts, name)) and not empty(getattr(said, name))
         }
         return replace(self.facts, **given_up) if given_up else self.facts
 
 
 def _gaps(thin: Facts, rich: Facts) -> list[str]:
-    return [
-        name
-        for name, mine, theirs in zip(FIELDS, astuple(thin), astuple(rich), strict=True)
-        if mine != theirs and mine in NOTHING
-    ]
+    return [name for name in differing(thin, rich) if empty(getattr(thin, name))]
 
 
 def _merged(ranked: list[Facts], fallback: Facts) -> Facts:
