@@ -3,7 +3,6 @@
 import re
 from decimal import Decimal
 from typing import Any
-from urllib.parse import unquote
 
 from scraping.currencies import currency_code
 from scraping.extract.markup import things
@@ -43,7 +42,7 @@ def _shopify(page: Page) -> Item | None:
     whole = re.search(rf'\{{\s?"id":\s?{product["id"]},\s?"title":', page.text)
     if whole and _is_in_hundredths(theme := _literal_at(page, whole.start())):
         product |= theme
-    address = unquote(page.url).partition("#")[0].partition("?")[0]
+    address = page.url.partition("#")[0].partition("?")[0]
     variants = [_shopify_variant(v, address) for v in things.children(product, "variants")[:MAX_VARIANTS]]
     currency = _SHOPIFY_CURRENCY.search(page.text)
     item = _item(page, str(product["id"]), variants)

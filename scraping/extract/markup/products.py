@@ -2,6 +2,7 @@
 
 import re
 
+from scraping.currencies import local_currencies
 from scraping.extract.markup import things
 from scraping.extract.markup.offers import Offer, read_offers
 from scraping.extract.markup.opinions import read_rating, read_reviews
@@ -11,6 +12,7 @@ from scraping.extract.markup.variants import default_variant, variant_id
 from scraping.extract.page import Page
 from scraping.gtin import isbn_as_gtin, valid_gtin
 from scraping.item import Item, Variant
+from scraping.urls import site_host
 
 MAX_VARIANTS = 500
 MAX_SPECS = 200
@@ -41,7 +43,7 @@ def is_product(thing: Thing) -> bool:
 
 def read_item(product: Thing, page: Page) -> Item:
     """The item's `url` is empty when the markup gives none."""
-    offers = _in_first_currency(read_offers(product))
+    offers = _in_one_currency(read_offers(product), page)
     # A member with nothing but an address is sold on a page of its own.
     members = [m for m in things.children(product, "hasvariant") if m.keys() & {"offers", "sku"}][
         :MAX_VARIANTS
@@ -84,10 +86,14 @@ def read_code(thing: Thing, *keys: str) -> str | None:
     return code if 0 < len(code) <= 100 and code != "0" else None
 
 
-def _in_first_currency(offers: list[Offer]) -> list[Offer]:
-    """Offers in other currencies repeat the first, and their amounts cannot be compared with it."""
-    first = next((offer.currency for offer in offers if offer.currency), None)
-    return [offer for offer in offers if offer.currency in (first, None)]
+def _in_one_currency(offers: list[Offer], page: Page) -> list[Offer]:
+    """Offers for several markets cannot be compared, so only the page's own market, or the first, is kept."""
+    stated = [offer.currency for offer in offers if offer.currency]
+    if len(set(stated)) < 2:
+        return offers
+    local = local_currencies(page.language, site_host(page.url))
+    chosen = next((code for code in local if code in stated), stated[0])
+    return [offer for offer in offers if offer.currency == chosen]
 
 
 def _variant(thing: Thing, offer: Offer, page: Page) -> Variant:

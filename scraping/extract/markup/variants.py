@@ -26,9 +26,10 @@ def default_variant(variants: list[Variant]) -> Variant:
 
 def named_variants(variants: list[Variant], url: str) -> list[Variant]:
     """The variants that `url` singles out, by id, code or address. Empty when it names none."""
-    fits = [
-        _fit(variant, _path(url), parameters) for parameters in [_parameters(url)] for variant in variants
-    ]
+    # Offers by several sellers share the page's address, or have none: that tells nothing apart.
+    path = _path(url) if all(variant.url for variant in variants) else ""
+    parameters = _parameters(url)
+    fits = [_fit(variant, path, parameters) for variant in variants]
     best = max(fits, default=0)
     named = [variant for variant, fit in zip(variants, fits, strict=True) if fit == best]
     return named if best and len(named) < len(variants) else []

@@ -37,9 +37,10 @@ def read_product(page: Page) -> tuple[Item, dict[str, str]] | None:
     _settle_title(draft, claims, social, heading, graph.titles)
     settle_price(draft, claims, shown.prices, page)
     claims = [at_price(source, draft.item.price) for source in claims]
-    settle_stock(draft, claims, shown.stock)
+    stock = shown.stock(draft.item.price)
+    settle_stock(draft, claims, stock)
     is_declared = bool(marked) or graph.is_product
-    if draft.lacks("title") or not (is_declared or draft.item.price or shown.stock.prominent):
+    if draft.lacks("title") or not (is_declared or draft.item.price or stock.prominent):
         return None
     settle_codes(draft, claims, marked, shown, page)
     settle_details(draft, claims, social, shown, page)

@@ -58,7 +58,7 @@ def _picture_of(title: str, page: Page) -> str | None:
 def _breadcrumbs(page: Page, title: str) -> str | None:
     """The trail between the home page and the product."""
     crumbs = [(name, page.absolute(href)) for name, href in _marked_crumbs(page) or _linked_crumbs(page)]
-    if crumbs and likeness(crumbs[-1][0], title) >= 0.6:
+    if crumbs and (title in crumbs[-1][0] or likeness(crumbs[-1][0], title) >= 0.6):
         crumbs.pop()
     home = f"{urls.origin(page.url)}/"
     names = (name for name, url in crumbs if url != home and not _HOME.fullmatch(name))

@@ -125,7 +125,7 @@ class Layout:
         return box
 
     def _is_elsewhere(self, tag: str, own: Roles, parent: Box) -> bool:
-        if tag in ("header", "footer") and parent.holds_heading:
+        if (tag in ("header", "footer") or "footer" in own) and parent.holds_heading:
             # The site's own, unlike a buy box's, stand far from the heading in the tree.
             return parent.parent is None or parent.parent.parent is None
         # Lists and hidden parts ahead of the heading are menus, often larger than the rest of the page.
@@ -164,13 +164,13 @@ class Layout:
         self._line_is_open = True
 
     def _continues_price(self, text: str, box: Box) -> bool:
-        if "price" not in box.roles or not self.lines or self.lines[-1].roles & _APART != box.roles & _APART:
+        if "price" not in box.roles or not self.lines or "price" not in self.lines[-1].roles:
             return False
         last = self._pieces[-1].strip()
-        if "price" not in self.lines[-1].roles or len(self._pieces) > 3:
-            return False
         if last in ("$", "€", "£", "R$"):
             return len(self._pieces) == 1 and text[0].isdigit()
+        if len(self._pieces) > 3 or self.lines[-1].roles & _APART != box.roles & _APART:
+            return False
         return bool(last.rstrip(".,")[-1:].isdigit() or last in ".,") and bool(_PRICE_TAIL.fullmatch(text))
 
     def _settle_roles(self) -> None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from scraping import currencies, urls
 from scraping.extract.page import Page
 from scraping.extract.product.claims import VISIBLE, Claim, Draft
-from scraping.extract.product.shown_prices import CONVINCING, ShownPrice, former_price, price_to_pay
+from scraping.extract.product.shown_prices import CONVINCING, CREDIBLE, ShownPrice, former_price, price_to_pay
 from scraping.prices import find_currency
 
 # Markup in cents, or with a thousands dot taken for a decimal point.
@@ -44,7 +44,10 @@ def _credited(priced: list[Claim], shown: list[ShownPrice], seen: ShownPrice | N
     if first.for_variant and any(variant.price == seen.value for variant in first.item.variants):
         # The server drew its default variant, and leaves the named one to a script.
         return first
-    if any(price.kind in ("plain", "current") and price.score > seen.score - 3 for price in sightings):
+    if any(
+        price.kind in ("plain", "current") and price.score > max(CREDIBLE, seen.score - 3)
+        for price in sightings
+    ):
         reduced = seen.kind == "current" and seen.value < stated and all(p.kind == "plain" for p in beside)
         if not (beside and reduced and seen.score >= CONVINCING):
             return first

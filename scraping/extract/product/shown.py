@@ -1,5 +1,6 @@
 """Everything that the visible page says about its product, each part read when first asked for."""
 
+from decimal import Decimal
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -9,7 +10,7 @@ from scraping.extract.product.heading import likeness, without_shop_name
 from scraping.extract.product.layout import Layout
 from scraping.extract.product.other_products import own_lines
 from scraping.extract.product.shown_facts import read_description, read_labelled, read_specs
-from scraping.extract.product.shown_prices import ShownPrice, read_shown_prices
+from scraping.extract.product.shown_prices import ShownPrice, other_offers_places, read_shown_prices
 from scraping.extract.product.shown_stock import ShownStock, find_buy_buttons, read_shown_stock
 
 
@@ -29,9 +30,11 @@ class Shown:
     def prices(self) -> list[ShownPrice]:
         return read_shown_prices(self.layout, self.lines, self.buttons, self._currency, self._language)
 
-    @cached_property
-    def stock(self) -> ShownStock:
-        return read_shown_stock(self.layout, self.lines, self.buttons)
+    def stock(self, price: Decimal | None) -> ShownStock:
+        """The stock of the offer at `price`, not of another seller's or size's row."""
+        return read_shown_stock(
+            self.layout, self.lines, self.buttons, other_offers_places(self.prices, price)
+        )
 
     @cached_property
     def labelled(self) -> dict[str, list[str]]:

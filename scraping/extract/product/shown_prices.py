@@ -86,6 +86,17 @@ def former_price(shown: list[ShownPrice], price: Decimal) -> Decimal | None:
     return next((old.value for old in formers if any(map(old.is_beside, places))), None)
 
 
+def other_offers_places(shown: list[ShownPrice], price: Decimal | None) -> set[int]:
+    """The lines that stand by another price and not by `price`, if the page shows that at all."""
+
+    def places(prices: list[ShownPrice], reach: int) -> set[int]:
+        return {own.line.place + step for own in prices for step in range(-reach, reach + 1)}
+
+    own = [one for one in shown if one.value == price]
+    others = [one for one in shown if one.value != price and one.kind in ("plain", "current")]
+    return places(others, 2) - places(own, _BLOCK) if own else set()
+
+
 def _replaces(other: ShownPrice, best: ShownPrice) -> bool:
     if best.kind == "net":
         return other.kind in ("plain", "current") and best.value < other.value <= best.value * Decimal("1.3")

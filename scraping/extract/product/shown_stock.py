@@ -50,10 +50,13 @@ def _says_buy(line: Line) -> bool:
     return "buy" in said or ("add" in said and "buy" in line.roles and " " not in line.text)
 
 
-def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line]) -> ShownStock:
+def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line], skipped: set[int]) -> ShownStock:
+    """`skipped` are the places of lines that belong to other offers."""
     near = (line for line in lines if len(line.text) <= _MAX_LENGTH and layout.distance(line) <= _REACH)
     phrases = [(line, find_stock_phrase(words_of(line.text))) for line in sorted(near, key=layout.distance)]
-    found = (_statement(layout, line, phrase) for line, phrase in phrases if phrase)
+    found = (
+        _statement(layout, line, phrase) for line, phrase in phrases if phrase and line.place not in skipped
+    )
     statements = list(filter(None, found))
     can_buy = bool(buttons) and _works(buttons[0], statements, layout)
     if can_buy:

@@ -91,6 +91,12 @@ def test_price_is_what_any_buyer_pays_for_one_new_item(offers, price, old_price)
     assert (item.price, item.old_price) == (price, old_price)
 
 
+def test_offer_for_the_page_s_own_market_is_taken():
+    head = jsonld(product(offers=[offer(20), offer(25, priceCurrency="CAD")]))
+    item = read(head=head, url="https://shop.ca/p/oak-stool")
+    assert (item.price, item.currency) == (25, "CAD")
+
+
 def test_references_are_followed_across_scripts():
     stool = product(offers={"@id": "#offer"}, brand={"@id": "#maker"})
     rest = {"@graph": [offer(25) | {"@id": "#offer"}, {"@id": "#maker", "@type": "Brand", "name": "Ash"}]}

@@ -76,6 +76,7 @@ def test_other_amounts_ahead_of_the_price_are_passed_over(distraction):
         '<div class="price"><div>1043,</div><div>95</div><div>€</div></div>',
         '<span class="price">€<!-- -->1043<!-- -->.<!-- -->95</span>',
         '<p class="price">1.043,95 – 1.200,00 €</p>',
+        '<p class="price"><b>€</b><b class="current">1.043,95</b></p>',
         "<p>Preis: 1.043,95 € inkl. MwSt., zzgl. Versand</p>",
         '<p class="price">877,27 € netto 1.043,95 € brutto</p>',
         '<p class="price hidden md:block">1.043,95 €</p>',

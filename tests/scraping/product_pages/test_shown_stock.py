@@ -41,6 +41,11 @@ def test_stock_is_the_main_product_s_own(body, stock):
         ("InStock", "<button disabled>Sold out</button>", "out_of_stock"),
         ("InStock", f'<p class="stock">Out of stock</p>{BUY}', "in_stock"),
         ("InStock", "<button>Pre-order</button>", "preorder"),
+        (
+            "InStock",
+            "<p>Sellers</p>" * 8 + '<p class="price">$35</p><p class="stock">Sold out</p>',
+            "in_stock",
+        ),
         ("PreSale", BUY, "preorder"),
         ("OutOfStock", f'<p class="stock">In stock</p>{BUY}', "in_stock"),
         ("OutOfStock", f"{BUY}<p hidden>Sold out</p>", "out_of_stock"),

@@ -48,6 +48,11 @@ def test_variant_that_the_page_draws_gives_the_stock_and_sku_too():
     assert (item.price, item.sku, item.availability) == (35, "TALL", "out_of_stock")
 
 
+def test_offer_at_the_page_s_own_address_is_no_named_variant():
+    head = jsonld(product(offers=[offer(40, url=URL), offer(28)]))
+    assert read('<p class="price"><s>$40</s> $28</p>', head=head).price == 28
+
+
 def test_shopify_gives_its_id_and_variants_in_hundredths():
     variants = [
         {"id": 11, "price": 2000, "public_title": "Low", "sku": "LOW", "available": True},
