@@ -110,7 +110,7 @@ class Shop:
 
     def list_page(self, numbers, next_url=None, extra=""):
         cards = "".join(
-            f'<li class="card"><a href="/p/{number}"><img src="/i/{number}.jpg" alt=""><h3>Mug {number}</h3></a>'
+            f'<li class="card"><a href="/p/{number}"><img src="/i/{number}.jpg"><h3>Mug {number}</h3></a>'
             + (f'<span class="price">€{price}</span>' if (price := self.products[number]["price"]) else "")
             + "</li>"
             for number in numbers

@@ -8,6 +8,7 @@ from typing import Any
 from crawling.access import proxies, robots, signs
 from crawling.access.session import Session
 from crawling.access.turns import Turns, TurnTooFar
+from crawling.connections import limiter
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.fetch.deadline import Deadline
@@ -89,7 +90,10 @@ class Requester:
     def robots(self, url: str) -> Robots:
         site = origin(url)
         if site not in self._robots:
-            self._robots[site] = robots.load(site, self._fetch_robots)
+            self._robots[site], just_fetched = robots.load(site, self._fetch_robots)
+            if just_fetched and (delay := self._crawl_delay(url)):
+                # The turn that fetched the rules could not know of their delay.
+                limiter().hold_off(self.provider.key, delay)
         return self._robots[site]
 
     def close(self) -> None:

@@ -20,22 +20,25 @@ MOST_REDIRECTS = 5
 _parse = lru_cache(maxsize=256)(Robots)
 
 
-def load(origin: str, fetch: Callable[[str], Response]) -> Robots:
-    """While the rules cannot be read an older copy serves; without one, nothing is allowed."""
+def load(origin: str, fetch: Callable[[str], Response]) -> tuple[Robots, bool]:
+    """The rules, and whether they were fetched just now.
+
+    While they cannot be read an older copy serves; without one, nothing is allowed.
+    """
     stored = RobotsFile.objects.filter(origin=origin).first() or RobotsFile(origin=origin)
     if stored.fetched_at and timezone.now() - stored.fetched_at < FRESH_FOR:
-        return _parse(stored.text)
+        return _parse(stored.text), False
     try:
         stored.text = _read(_follow_redirects(stored, fetch))
     except ScrapeFailure as failure:
         stored.moved_to, stored.redirects = "", 0
         _save(stored)
         if stored.fetched_at and failure.retryable and not failure.retry_after:
-            return _parse(stored.text)
+            return _parse(stored.text), True
         raise
     stored.fetched_at, stored.moved_to, stored.redirects = timezone.now(), "", 0
     _save(stored)
-    return _parse(stored.text)
+    return _parse(stored.text), True
 
 
 def _follow_redirects(stored: RobotsFile, fetch: Callable[[str], Response]) -> Response:

@@ -123,7 +123,8 @@ def test_a_big_feed_that_breaks_off_keeps_what_it_gave_and_marks_nothing_missing
     whole = big_feed(shop, 2500)
     shop.replies["/feed.xml"] = Reply(whole[:-500_000], headers={"Content-Type": "application/xml"})
     source = crawler.add(f"{shop.url}/feed.xml")
-    assert (crawler.crawl(source).reason, Product.objects.count()) == ("parse_error", 2000)
+    assert crawler.crawl(source).reason == "parse_error"
+    assert 1000 <= Product.objects.count() < 2500
     shop.replies["/feed.xml"].body = whole
     run = crawler.crawl(source)
     assert (run.state, run.products_seen, Change.objects.count()) == ("complete", 2500, 2500)

@@ -1,0 +1,1 @@
+"""`make chaos`: crawl while things die, and check that nothing is lost."""

@@ -1,0 +1,78 @@
+"""Throwaway servers and real Gifty processes, for measurements and for chaos."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+
+from gifty.local import lifeline
+from gifty.local.postgres import Postgres
+from gifty.local.redis import Redis
+
+
+class Cluster:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.postgres, self.redis = Postgres(folder), Redis(folder)
+        self.processes: list[subprocess.Popen[bytes]] = []
+
+    def start(self, role: str, *arguments: str) -> subprocess.Popen[bytes]:
+        with (self.folder / f"{role}.log").open("ab") as log:
+            process = subprocess.Popen(
+                [sys.executable, "-m", "gifty", role, *arguments],
+                env={**os.environ, lifeline.VARIABLE: "1"},
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+            )
+        self.processes.append(process)
+        return process
+
+    def log(self, role: str) -> str:
+        return (self.folder / f"{role}.log").read_text(errors="replace")
+
+    def close(self) -> None:
+        for process in self.processes:
+            process.kill()
+            process.wait()
+        self.redis.stop()
+        self.postgres.stop()
+
+
+@contextmanager
+def running_cluster(**environment: str) -> Iterator[Cluster]:
+    """Migrated servers, with Django set up on them in this process too. One to a process."""
+    with tempfile.TemporaryDirectory(prefix="gifty-cluster-") as folder:
+        cluster = Cluster(Path(folder))
+        try:
+            cluster.postgres.start()
+            cluster.redis.start()
+            os.environ.update(
+                DJANGO_SETTINGS_MODULE="gifty.settings",
+                DATABASE_URL=cluster.postgres.url,
+                REDIS_URL=cluster.redis.url,
+                GIFTY_HOME=f"{folder}/home",
+                GIFTY_SECRET_KEY=os.urandom(32).hex(),
+                GIFTY_ALLOW_NETWORKS="127.0.0.0/8",
+                **environment,
+            )
+            if cluster.start("migrate").wait():
+                raise RuntimeError(cluster.log("migrate"))
+            django.setup()
+            yield cluster
+        finally:
+            cluster.close()
+
+
+def wait_until(condition: Callable[[], object], seconds: float, *, pause: float = 0.2) -> None:
+    give_up_at = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > give_up_at:
+            raise TimeoutError(f"Still waiting after {seconds:g} s.")
+        time.sleep(pause)
