@@ -1,6 +1,8 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
+from alerts.api.deliveries import DeliveryViewSet
+from alerts.api.rules import AlertRuleViewSet
 from crawling.api import ScrapeView
 from gifty.api.schema import DocsView, SchemaView
 from gifty.api.unknown_routes import unknown_route
@@ -16,6 +18,8 @@ router.register("sources", SourceViewSet, "source")
 router.register("runs", ConfirmableRunViewSet, "run")
 router.register("products", ProductViewSet, "product")
 router.register("changes", ChangeViewSet, "change")
+router.register("alert-rules", AlertRuleViewSet, "alert-rule")
+router.register("alert-deliveries", DeliveryViewSet, "alert-delivery")
 
 urlpatterns = [
     path("api/v1/", include(router.urls)),

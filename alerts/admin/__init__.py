@@ -1,0 +1,3 @@
+from alerts.admin import deliveries, rules
+
+__all__ = ["deliveries", "rules"]

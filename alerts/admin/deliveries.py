@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from alerts import outbox, wording
+from alerts.models import Delivery
+from sources.admin import display
+from sources.admin.base import ReadOnlyAdmin
+from sources.wording import counted
+
+ATTEMPTS_SHOWN = 100
+
+Deliveries = QuerySet[Delivery]
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnlyAdmin):
+    list_display = ["alert", "result", "created", "next_attempt"]
+    list_filter = ["state", "rule"]
+    ordering = ["-id"]
+    actions = ["send_again", "give_up"]
+    change_form_template = "alerts/delivery.html"
+
+    def get_queryset(self, request: HttpRequest) -> Deliveries:
+        return super().get_queryset(request).select_related("rule").defer("payload")
+
+    def panel(self, request: HttpRequest, delivery: Delivery) -> dict[str, Any]:
+        return {
+            "delivery": delivery,
+            "attempts": list(delivery.attempts.order_by("-id")[:ATTEMPTS_SHOWN]),
+            "entries": wording.entries(delivery.payload),
+            "closing": wording.closing(delivery.payload),
+        }
+
+    def has_control_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("alerts.change_delivery")
+
+    @admin.display(description="Alert")
+    def alert(self, delivery: Delivery) -> str:
+        return display.two_lines(delivery.title, delivery.rule.outlet.redacted)
+
+    @admin.display(description="Result")
+    def result(self, delivery: Delivery) -> str:
+        return display.two_lines(display.badge(delivery.state), delivery.last_error)
+
+    @admin.display(description="Created")
+    def created(self, delivery: Delivery) -> str:
+        return display.moment(delivery.created_at)
+
+    @admin.display(description="Next attempt")
+    def next_attempt(self, delivery: Delivery) -> str:
+        return display.moment(delivery.next_attempt_at)
+
+    @admin.action(description="Try again now", permissions=["control"])
+    def send_again(self, request: HttpRequest, deliveries: Deliveries) -> None:
+        self.message_user(request, f"Queued {counted(outbox.send_again(deliveries), 'alert')}.")
+
+    @admin.action(description="Give up", permissions=["control"])
+    def give_up(self, request: HttpRequest, deliveries: Deliveries) -> None:
+        self.message_user(request, f"Gave up on {counted(outbox.give_up(deliveries), 'alert')}.")

@@ -1,0 +1,105 @@
+"""The process in which Apprise checks an address or sends one message: JSON in, a failure or null out.
+
+Apprise makes its own connections, follows redirects and reads files that a URL names. Python's audit
+hook sees each of these as it happens, whichever plugin asks, but can never be taken off again.
+"""
+
+import io
+import json
+import logging
+import mimetypes
+import os
+import re
+import socket
+import sys
+import zoneinfo
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any, NoReturn
+
+import apprise
+
+from scraping.fetch.guard import AddressGuard, is_address
+
+_LOCAL_SCHEMES = ("blink1", "dbus", "gio", "glib", "gnome", "kde", "macosx", "qt", "syslog", "windows")
+_CONNECTIONS = ("socket.connect", "socket.sendto", "socket.sendmsg")
+_LOCAL_ACTS = ("subprocess.", "os.system", "os.exec", "os.posix_spawn", "os.fork", "syslog.")
+_LIBRARIES = [Path(path).resolve() for path in (*sys.path[1:], *zoneinfo.TZPATH)]
+
+Failure = dict[str, Any]
+
+
+class Confinement:
+    """Connections only where the guard allows, no files but Python's own, and no other programs."""
+
+    def __init__(self, guard: AddressGuard) -> None:
+        self._guard = guard
+        self.refusal = ""
+
+    def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _CONNECTIONS and arguments[1] is not None:
+            self._check_connection(*arguments)
+        elif event == "open" and not _is_library(arguments[0]):
+            self._refuse("A channel may not read or write local files.")
+        elif event.startswith(_LOCAL_ACTS):
+            self._refuse("A channel may not use this machine's programs or logs.")
+
+    def _check_connection(self, connection: socket.socket, address: Any) -> None:
+        # A name here would be resolved after the check, perhaps to something else.
+        if connection.family not in (socket.AF_INET, socket.AF_INET6) or not is_address(address[0]):
+            self._refuse("address_refused: This service connects in a way that the guard cannot check.")
+        if not self._guard.allows(*address[:2]):
+            self._refuse(
+                f"address_refused: {address[0]} is not a public address. "
+                "To reach it, add its network to GIFTY_ALLOW_NETWORKS."
+            )
+
+    def _refuse(self, why: str) -> NoReturn:
+        self.refusal = why
+        raise PermissionError(why)
+
+
+def serve(address: str, message: dict[str, str] | None, allowed: list[str]) -> Failure | None:
+    if address.partition(":")[0].lower() in _LOCAL_SCHEMES:
+        return _final("This kind of channel would notify the server itself. Choose an online service.")
+    log = io.StringIO()
+    logging.basicConfig(stream=log, level=logging.WARNING)
+    # Both read the system's files on first use.
+    mimetypes.init()
+    notifier = apprise.Apprise(asset=apprise.AppriseAsset(app_id="Gifty", app_desc="Gifty", async_mode=False))
+    sys.addaudithook(confinement := Confinement(AddressGuard.from_text(*allowed)))
+    if (service := apprise.Apprise.instantiate(address, asset=notifier.asset)) is None:
+        return _final("Apprise cannot use this URL. Check its scheme and parts against Apprise's manual.")
+    if message is None:
+        return None
+    # Loading all plugins may have been refused things that this one does not need.
+    confinement.refusal = ""
+    service.overflow_mode = apprise.OverflowMode.SPLIT
+    # Marked as optional, a failure would be reported as a success.
+    service.optional = False
+    notifier.add(service)
+    if notifier.notify(message["body"], message["title"], body_format=apprise.NotifyFormat.TEXT):
+        return None
+    if confinement.refusal:
+        return _final(confinement.refusal)
+    # Apprise's log may quote the address, so only the status is taken from it.
+    status = re.search(r"error=(\d{3})\b", log.getvalue())
+    cause = f"answered HTTP {status[1]}" if status else "could not be reached or refused the message"
+    return {"detail": f"{service.service_name} {cause}."}
+
+
+def _is_library(file: Any) -> bool:
+    if isinstance(file, int):
+        return True
+    path = Path(os.fsdecode(file)).resolve()
+    return any(path.is_relative_to(folder) for folder in _LIBRARIES)
+
+
+def _final(detail: str) -> Failure:
+    return {"detail": detail, "retryable": False}
+
+
+if __name__ == "__main__":
+    with redirect_stdout(sys.stderr):
+        outcome = serve(**json.load(sys.stdin))
+    json.dump(outcome, sys.stdout)

@@ -1,0 +1,35 @@
+"""Where alerts go. An address's scheme picks the kind of channel."""
+
+from django.core.exceptions import ValidationError
+
+from alerts.channels.apprise_service import AppriseService
+from alerts.channels.base import HIDDEN, BadChannel, Channel
+from alerts.channels.telegram import Telegram
+from alerts.channels.webhook import Webhook
+
+_BY_SCHEME: dict[str, type[Channel]] = {
+    "http": Webhook,
+    "https": Webhook,
+    "tgram": Telegram,
+    "telegram": Telegram,
+}
+
+
+def channel_at(address: str, secret: str = "") -> Channel:
+    return _BY_SCHEME.get(address.partition("://")[0].lower(), AppriseService)(address, secret)
+
+
+def address_meant(typed: str, stored: str) -> str:
+    """The checked address to store. The stored one's redacted form stands for the stored one."""
+    if stored and typed in (stored, channel_at(stored).redacted):
+        return stored
+    # Otherwise whoever may edit a rule could have its secrets sent to a host of their own.
+    if HIDDEN in typed:
+        raise ValidationError(f"Give the whole address again, with the real text in place of {HIDDEN}.")
+    if not typed.isprintable() or " " in typed:
+        raise ValidationError("The address holds a space or a control character. Give one address.")
+    try:
+        channel_at(typed).check()
+    except BadChannel as error:
+        raise ValidationError(str(error)) from None
+    return typed

@@ -1,0 +1,36 @@
+"""Posting JSON under the address guard."""
+
+from collections.abc import Mapping
+
+from django.conf import settings
+
+from alerts.channels.base import SendFailure
+from scraping.failures import CapacityFailure, Reason, ScrapeFailure
+from scraping.fetch.deadline import Deadline
+from scraping.fetch.guard import AddressGuard
+from scraping.fetch.http import HttpSession
+from scraping.fetch.request import Request
+from scraping.response import Response
+
+MAX_REPLY_BYTES = 1 << 20
+
+
+def post_json(url: str, body: bytes, timeout: float, headers: Mapping[str, str] | None = None) -> Response:
+    """The response, whatever its status. A redirect is not followed, as it would turn into a GET."""
+    request = Request(
+        url,
+        Deadline(timeout),
+        user_agent=settings.USER_AGENT,
+        method="POST",
+        body=body,
+        headers={"Content-Type": "application/json", "Accept": "application/json, */*", **(headers or {})},
+        max_bytes=MAX_REPLY_BYTES,
+        max_redirects=0,
+    )
+    guard = AddressGuard.from_text(settings.ALLOW_NETWORKS, settings.ALLOW_ENDPOINTS)
+    try:
+        with HttpSession(guard) as session:
+            return session.fetch(request)
+    except (ScrapeFailure, CapacityFailure) as failure:
+        # The fetcher's details name a host at most, never a path or a query.
+        raise SendFailure(str(failure), retryable=failure.reason != Reason.ADDRESS_REFUSED) from None

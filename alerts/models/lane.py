@@ -1,0 +1,27 @@
+import hashlib
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from alerts.channels.base import Channel
+
+
+class Lane(models.Model):
+    """The way to one chat or address, which its rules share. It carries one message at a time."""
+
+    # A hash, because the destination may be a secret.
+    key = models.CharField(primary_key=True, max_length=64)
+    kind = models.CharField(max_length=10)
+    # When the holder's lease ends or, without a holder, the pause after the last message.
+    free_at = models.DateTimeField(default=timezone.now)
+    holder = models.UUIDField(null=True)
+    failure_streak = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+
+    @classmethod
+    def to(cls, channel: Channel) -> Self:
+        key = hashlib.sha256(channel.destination.encode()).hexdigest()
+        return cls.objects.get_or_create(key=key, defaults={"kind": channel.kind})[0]

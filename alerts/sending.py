@@ -1,0 +1,100 @@
+"""Sending, in a thread for each lane: a dead channel holds up no other, and none of the worker's threads."""
+
+import logging
+import threading
+import time
+import traceback
+from collections import Counter
+
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.utils import timezone
+
+from alerts import outbox
+from alerts.channels.base import SendFailure
+from alerts.digests import new_delivery
+from alerts.models import AlertRule, Delivery, Lane
+
+log = logging.getLogger(__name__)
+
+
+def start_senders() -> list[threading.Thread]:
+    """Starts on every free lane that has something due, as far as there are places, and returns at once."""
+    due = Delivery.objects.due().filter(rule__lane__free_at__lte=timezone.now())
+    if not (rule_ids := set(due.values_list("rule", flat=True))):
+        return []
+    held = Lane.objects.filter(holder__isnull=False, free_at__gt=timezone.now())
+    busy = Counter(held.values_list("kind", flat=True))
+    rules = AlertRule.objects.filter(pk__in=rule_ids).select_related("lane")
+    threads = []
+    for rule in {rule.lane_id: rule for rule in rules.order_by("lane__free_at")}.values():
+        lane, places = rule.lane, rule.outlet.places
+        # Half the places are kept for channels that answer.
+        has_place = busy[lane.kind] < (places // 2 if lane.failure_streak else places)
+        if has_place and (claim := _claim_on(lane.pk)):
+            busy[lane.kind] += 1
+            # If the process ends first, the lease runs out and another worker sends it.
+            threads.append(threading.Thread(target=_drain, args=(claim,), name="alerts", daemon=True))
+            threads[-1].start()
+    return threads
+
+
+def queue_test(rule: AlertRule) -> Delivery:
+    return new_delivery(rule, [], 0, test=True)
+
+
+def send_test(rule: AlertRule) -> Delivery:
+    """Sends from this thread. While the channel must not be called, the test waits in the outbox instead."""
+    with transaction.atomic():
+        delivery = queue_test(rule)
+        claim = outbox.claim(Delivery.objects.filter(pk=delivery.pk))
+    if claim:
+        _send(claim)
+    delivery.refresh_from_db()
+    return delivery
+
+
+def _claim_on(lane_key: str) -> outbox.Claim | None:
+    return outbox.claim(Delivery.objects.filter(rule__lane=lane_key))
+
+
+def _drain(claim: outbox.Claim | None) -> None:
+    try:
+        while claim and _send(claim):
+            connection.close()
+            time.sleep(claim.channel.pause)
+            claim = _claim_on(claim.delivery.rule.lane_id)
+    except DatabaseError as error:
+        log.warning("An alert's outcome was not recorded, so it may be sent again: %s", error)
+    finally:
+        connection.close()
+
+
+def _send(claim: outbox.Claim) -> bool:
+    """Sends the delivery's next message and records the outcome."""
+    if not connection.in_atomic_block:
+        connection.close()
+    try:
+        parts = _transmit(claim)
+    except SendFailure as failure:
+        log.warning(
+            "Alert %s of rule %d was not sent: %s", claim.delivery.uid, claim.delivery.rule_id, failure
+        )
+        outbox.record_failure(claim, failure)
+        return False
+    outbox.record_success(claim, parts)
+    return True
+
+
+def _transmit(claim: outbox.Claim) -> int:
+    """Returns how many messages the delivery has."""
+    try:
+        messages = claim.channel.messages(claim.delivery.payload)
+        claim.channel.send(messages[claim.attempt.part - 1], str(claim.delivery.uid))
+    except SendFailure:
+        raise
+    except Exception as error:
+        # Without the error's own words, which may quote the address.
+        log.error("Sending failed at\n%s", "".join(traceback.format_tb(error.__traceback__)))
+        raise SendFailure(f"Gifty failed with {type(error).__name__}. Its log has the place.") from None
+    return len(messages)
