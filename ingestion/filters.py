@@ -1,7 +1,7 @@
 """The catalogue's filters, shared by the API, exports and the admin."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 import django_filters
@@ -45,7 +45,12 @@ class MomentField(IsoDateTimeField):
 
     def to_python(self, value: Any) -> datetime | None:
         # An offset's plus sign arrives as a space unless the caller escaped it.
-        return super().to_python(re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", value or ""))
+        moment = super().to_python(re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", value or ""))
+        try:
+            # PostgreSQL accepts fewer offsets than Python.
+            return moment and moment.astimezone(UTC)
+        except OverflowError:
+            raise forms.ValidationError(self.error_messages["invalid"]) from None
 
 
 class MomentFilter(django_filters.IsoDateTimeFilter):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core import signing
-from django.db.models import F, Field, Func, OrderBy, QuerySet, Value
+from django.db.models import F, Field, Func, QuerySet, Value
 from django.db.models.lookups import GreaterThan, LessThan
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
@@ -84,7 +84,7 @@ def _rows_after(queryset: QuerySet[Any], ordering: str, position: Position | Non
 
 def _ordering(queryset: QuerySet[Any]) -> str:
     first: Any = next(iter(queryset.query.order_by), "id")
-    if isinstance(first, OrderBy):
+    if not isinstance(first, str):
         first = f"{'-' if first.descending else ''}{first.expression.name}"
     return {"pk": "id", "-pk": "-id"}.get(first, first)
 

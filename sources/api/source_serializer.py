@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -29,6 +30,12 @@ class SourceSerializer(Strict, serializers.ModelSerializer):
         extra_kwargs = {
             "url": {"required": False, "help_text": "Required, unless a store's `query` is given."}
         }
+
+    def validate_next_sync_at(self, moment: datetime) -> datetime:
+        # At the calendar's ends, a time can be stored and then overflow in every list that shows it.
+        if not 1900 <= moment.year <= 9000:
+            raise serializers.ValidationError("Give a time between the years 1900 and 9000.")
+        return moment
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         keys = {attrs.pop("site_key", ""), attrs.pop("provider", "")} - {""}

@@ -38,6 +38,18 @@ def test_malformed_json_is_named(api, body):
     assert (response.status_code, response.json()["code"]) == (400, "malformed_json")
 
 
+@pytest.mark.parametrize(
+    ("headers", "status", "code"),
+    [
+        ({"Host": "other.example"}, 400, "host_not_allowed"),
+        ({"Transfer-Encoding": "chunked"}, 411, "length_required"),
+    ],
+)
+def test_fault_before_the_view_has_the_same_format(api, headers, status, code):
+    response = api.post("/api/v1/sources/", {"url": "shop.example"}, headers=headers)
+    assert (response.status_code, response.json()["code"]) == (status, code)
+
+
 def test_huge_body_is_a_413(api):
     assert api.post("/api/v1/sources/", {"url": "x" * 2**20}).status_code == 413
 
@@ -61,6 +73,7 @@ def test_huge_body_is_a_413(api):
         ("type", "{}"),
         ("include_patterns", '["("]'),
         ("next_sync_at", '"0001-01-01T00:00:00+23:00"'),
+        ("next_sync_at", '"0001-01-01T00:00:00"'),
         ("cron", '"often"'),
         ("site_key", '"two words"'),
         ("priorty", "5"),
@@ -89,6 +102,7 @@ def test_bad_value_is_named_and_nothing_is_stored(api, field, value):
         "products/?price_min=NaN",
         "products/?price_max=1e-999999",
         "products/?changed_since=yesterday",
+        "products/?changed_since=0001-01-01T00:00:00%2B23:00",
         "products/?ordering=colour",
         "products/?id=1,x",
         "products/?cursor=abc",

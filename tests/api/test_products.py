@@ -72,6 +72,7 @@ def test_product_has_the_fields_of_an_extraction_and_no_internal_ones(api, catal
         ("gtin=00036000291452", {MUG, JUG}),
         ("changed_since=2025-02-01", {CAFE}),
         ("changed_since=2025-03-01T14:00:00+02:00", {CAFE}),
+        ("changed_since=2025-03-01T00:00:00%2B23:00", {CAFE}),
         ("changed_since=2025-03-01T12:00:01Z", set()),
         ("search=blue", {MUG, JUG}),
         ("search=mug+acme+BLUE", {MUG}),
