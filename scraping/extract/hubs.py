@@ -9,10 +9,11 @@ from selectolax.lexbor import LexborNode
 
 from scraping import urls
 from scraping.extract import addresses
+from scraping.extract.grid.amounts import has_amount
 from scraping.extract.page import Page
 from scraping.extract.page_numbers import page_number
 from scraping.extract.result import Link
-from scraping.extract.words import spaced
+from scraping.extract.words import any_of, spaced
 
 _CATALOGUE_ROOT = re.compile(
     r"/(?:shop|store|products|[ck]atalog\w*|tienda|boutique|sale|outlet|new|clearance)(?:\.\w+|/)?$"
@@ -22,6 +23,7 @@ _REFINEMENT = re.compile(
     r"|pref[nv]\d|pf_.*|lang\w*|locale|currency|___\w+",
     re.IGNORECASE,
 )
+_PRICE_BAND = re.compile(rf"\b(?:{any_of('price_from')}|under|over|below|up to|hasta|bis|до) \W{{0,3}}\d")
 _FOOTER = re.compile(r"\bfooter\b")
 _MENU = re.compile(r"\b(?:header|nav|navbar|navigation|menu|megamenu|breadcrumbs?)\b")
 _SWITCHER = re.compile(r"\b(?:languages?|lang|currency|locale|country) (?:switch|select|menu|list|picker)")
@@ -85,7 +87,10 @@ def _likely(candidates: list[_Candidate]) -> list[_Candidate]:
 
 def _candidates(page: Page, product_keys: set[int]) -> Iterator[_Candidate]:
     seen = product_keys | {urls.product_key(urls.normalise(page.url))}
+    # Where categories are collections, what lies under /products/ is a product.
+    has_collections = page.tree.css_first('a[href*="/collections/"]') is not None
     places: dict[int, str] = {}
+    texts: dict[int, str] = {}
     for anchor in page.tree.css("a[href], area[href]"):
         href = anchor.attributes["href"] or ""
         url = page.absolute(href) if addresses.leads_to_page(href) else None
@@ -95,12 +100,26 @@ def _candidates(page: Page, product_keys: set[int]) -> Iterator[_Candidate]:
         if urls.product_key(url) in seen or not _may_list_products(url, anchor):
             continue
         place = _place(anchor, places)
-        if place != "switcher" and (place == "menu" or not _is_shopify_product(page, url)):
-            yield _Candidate(url, place, addresses.names_category(url))
+        is_category = addresses.names_category(url)
+        is_product = addresses.may_name_product(url) and has_collections
+        if place != "switcher" and not is_product and (is_category or not _is_priced(anchor, texts)):
+            yield _Candidate(url, place, is_category)
 
 
-def _is_shopify_product(page: Page, url: str) -> bool:
-    return addresses.may_name_product(url) and "/collections/" in page.text
+def _is_priced(anchor: LexborNode, texts: dict[int, str]) -> bool:
+    """Whether the link belongs to a product's card, in a carousel or a menu as well as in a grid."""
+    node: LexborNode | None = anchor
+    for _ in range(4):
+        if node is None:
+            break
+        if node.mem_id not in texts:
+            one_target = len({link.attributes["href"] for link in node.css("a[href]")}) <= 1
+            texts[node.mem_id] = " ".join(node.text(separator=" ").split()) if one_target else ""
+        text = texts[node.mem_id]
+        if len(text) < 300 and has_amount(text):
+            return not _PRICE_BAND.search(text.lower())
+        node = node.parent
+    return False
 
 
 def _may_list_products(url: str, anchor: LexborNode) -> bool:

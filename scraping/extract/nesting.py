@@ -13,6 +13,9 @@ MAX_OPEN_FORMATTING = 200
 # A page with fewer tags than this, most of them closed, parses quickly however it is nested.
 _FEW_TAGS = 8000
 _FEW_UNCLOSED = 800
+_SHORT_TAG = 500
+# Each attribute of a tag is compared with all before it.
+MAX_ATTRIBUTES = 2000
 
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)([^<>]*)",
@@ -27,18 +30,20 @@ _PLAIN = _FORMATTING | _SELF_ENDING | {"div", "span"}
 
 class TooDeep(ValueError):
     def __init__(self) -> None:
-        super().__init__("The page's elements are nested too deeply to read.")
+        super().__init__("The page's elements are nested too deeply, or have too many attributes, to read.")
 
 
 def check_nesting(html: str) -> None:
     tags = html.count("<")
-    if tags < _FEW_TAGS and tags - 2 * html.count("</") < _FEW_UNCLOSED:
+    if tags < _FEW_TAGS and tags - 2 * html.count("</") < _FEW_UNCLOSED and len(html) < _SHORT_TAG * tags:
         return
     stack: list[str] = []
     open_now: Counter[str] = Counter()
     formatting: list[str] = []
     for _, closing, name, attributes in _TAG.findall(html):
         name = name.lower()
+        if len(attributes) > MAX_ATTRIBUTES and _count_attributes(attributes) > MAX_ATTRIBUTES:
+            raise TooDeep
         if not name or _NEVER_NESTED.fullmatch(name):
             continue
         if closing:
@@ -55,6 +60,10 @@ def check_nesting(html: str) -> None:
                 formatting.append(attributes)
             if len(stack) > MAX_DEPTH or len(formatting) > MAX_OPEN_FORMATTING:
                 raise TooDeep
+
+
+def _count_attributes(attributes: str) -> int:
+    return len(re.sub(r"""=\s?(?:"[^"]*"?|'[^']*'?)""", " ", attributes).split())
 
 
 def _close(name: str, stack: list[str], open_now: Counter[str]) -> None:

@@ -20,7 +20,8 @@ _PRODUCT_BODY = re.compile(
     r"\b(?:single product|template product|product (?:view|page|details?|template)|page product|pdp)\b"
 )
 _LIST_BODY = re.compile(
-    r"\b(?:template (?:collection|search)|tax product|archive product|category (?:view|page|id)|page category|plp)\b"
+    r"\b(?:template (?:collection|search)|tax product|archive product"
+    r"|category (?:view|page|id)|page category|plp)\b"
 )
 _ARTICLE_BODY = re.compile(r"\b(?:single post|template (?:article|blog)|blog|article)\b")
 _ARTICLE_URL = re.compile(
@@ -28,7 +29,10 @@ _ARTICLE_URL = re.compile(
 )
 _SEARCH_URL = re.compile(r"/search\b|[?&](?:q|s|query|search|keywords?|page|sort\w*)=")
 _SORT_LABEL = re.compile(rf"{any_of('sort_by')}\W*(?::.*)?")
-_SORT_CONTROL = 'select[name*="sort" i], select[id*="sort" i], select[name^="order" i], a[href*="sort=" i], a[href*="orderby=" i]'
+_SORT_CONTROL = (
+    'select:is([name*="sort" i], [id*="sort" i], [name^="order" i]), '
+    'a:is([href*="sort=" i], [href*="orderby=" i])'
+)
 _TEXTS_NEAR_HEADLINE = 60
 _PROSE = 2500
 
@@ -169,9 +173,9 @@ def _texts_from(start: LexborNode | None) -> Iterator[tuple[LexborNode, str]]:
     while start is not None:
         for node in start.traverse(include_text=True) if start.is_element_node else [start]:
             holder = node.parent
-            if node.is_text_node and holder is not None and holder.tag not in ("script", "style", "option"):
-                if text := " ".join((node.text_content or "").split()):
-                    yield holder, text
+            text = " ".join((node.text_content or "").split()) if node.is_text_node else ""
+            if text and holder is not None and holder.tag not in ("script", "style", "option"):
+                yield holder, text
         while start is not None and start.next is None:
             start = start.parent
         start = start and start.next

@@ -178,7 +178,7 @@ def _unlinked_next(page: Page) -> str | None:
     hrefs = [option.attributes["value"] for option in page.tree.css('option[value*="="], option[value*="/"]')]
     hrefs += [
         _form_href(page, field)
-        for field in page.tree.css('form [name="page"][value], form [name="p"][value]')
+        for field in page.tree.css('form [name="page"][value], form [name="p"][value]')[:20]
     ]
     hrefs += [href.replace("\\/", "/").replace("\\u0026", "&") for href in _STATE_URL.findall(page.text)]
     numbers = [

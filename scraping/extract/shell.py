@@ -9,8 +9,8 @@ from scraping.extract.words import any_of
 
 _APP_ROOT = "#root, #app, #__next, #__nuxt, #___gatsby, #q-app, #react-root, app-root, [ng-view], [ui-view]"
 _GRID_SLOT = (
-    "main, div#main, div#content, #grid, #catalog, #catalogue, #products, #product, #product-list, #product-grid, "
-    '[class*="loading" i], [class*="spinner" i]'
+    "main, div#main, div#content, #grid, #catalog, #catalogue, #products, #product, #product-list, "
+    '#product-grid, [class*="loading" i], [class*="spinner" i]'
 )
 _SAYS_EMPTY = re.compile(any_of("nothing_found"))
 _LOADING = re.compile(rf"\W*{any_of('loading')}[\w ]{{0,20}}\W*")
@@ -28,14 +28,17 @@ _ASKS_FOR_SCRIPTS = re.compile(r"<noscript.{0,400}?javascript", re.IGNORECASE | 
 _LITTLE_TEXT = 200
 
 
+def says_empty(page: Page) -> bool:
+    body = page.tree.body
+    return body is not None and _SAYS_EMPTY.search(_visible_text(body)) is not None
+
+
 def is_empty_shell(page: Page) -> bool:
     """Ask only about a page on which nothing was found."""
     scripts = page.tree.css('script:not([type*="json" i])')
-    if not scripts or page.tree.body is None:
+    if not scripts or page.tree.body is None or says_empty(page):
         return False
     text = _visible_text(page.tree.body)
-    if _SAYS_EMPTY.search(text):
-        return False
     if (
         not text
         or _LOADING.fullmatch(text)

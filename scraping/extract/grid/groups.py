@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -16,32 +16,60 @@ from scraping.extract.grid.survey import Box
 _POSITION = re.compile(
     r"odd|even|first|last|alt|active|current|selected|clear\w*|sale|on-?sale|new|featured|sold-?out|out-?of-?stock"
 )
+_OFFERS_ON_A_CARD = 3
+_DEPTH_OF_A_CARD = 25
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class Group:
     # Each member is one element, or a run of siblings that share no wrapper.
     members: list[list[Box]]
     depth: int
     doubtful: bool
+    outer: "Group | None"
+
+    @cached_property
+    def pictured_cards(self) -> int:
+        return sum(member[0].pictured and member[0].priced for member in self.members)
+
+    def enclosing(self) -> Iterator["Group"]:
+        group = self.outer
+        while group is not None and self.depth - group.depth <= _DEPTH_OF_A_CARD:
+            yield group
+            group = group.outer
 
     def nodes(self) -> list[list[LexborNode]]:
         return [[box.node for box in member] for member in self.members]
 
 
 def repeating_groups(root: Box) -> Iterator[Group]:
-    pending = [([root], 0, False)]
+    pending = [([root], Group([], 0, False, None))]
     while pending:
-        parents, depth, doubtful = pending.pop()
+        parents, outer = pending.pop()
         children = [child for parent in parents for child in parent.children if child.links or child.children]
         for cohort in _cohorts(children):
-            within_doubt = doubtful or cohort[0].doubtful
-            pending.append((cohort, depth + 1, within_doubt))
-            if members := [[box] for box in cohort if box.links and not box.plural]:
-                yield Group(members, depth + 1, within_doubt)
+            members = [[box] for box in cohort if _may_be_card(box, len(cohort))]
+            group = Group(members, outer.depth + 1, outer.doubtful or cohort[0].doubtful, outer)
+            pending.append((cohort, group))
+            if members and not _are_offers(group):
+                yield group
         runs = [run for parent in parents if parent.links > 1 and parent.priced for run in _runs(parent)]
-        if runs:
-            yield Group(runs, depth + 1, doubtful)
+        group = Group(runs, outer.depth + 1, outer.doubtful, outer)
+        if runs and not _are_offers(group):
+            yield group
+
+
+def _may_be_card(box: Box, alike: int) -> bool:
+    has_offers = box.pictured and alike > 1 and not box.holds_pictured_cards
+    return box.links > 0 and (has_offers or not box.plural)
+
+
+def _are_offers(group: Group) -> bool:
+    """A few priced links in each pictured card are its parts or its other sellers, not products."""
+    if group.pictured_cards:
+        return False
+    enclosing = (outer.pictured_cards for outer in group.enclosing())
+    return any(cards > 1 and len(group.members) <= _OFFERS_ON_A_CARD * cards for cards in enclosing)
 
 
 def _cohorts(boxes: list[Box]) -> list[list[Box]]:

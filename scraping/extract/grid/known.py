@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from scraping import urls
-from scraping.extract.grid.cards import Card
-from scraping.extract.grid.finder import is_slogan
-from scraping.extract.grid.regions import Region, region_of, region_under
+from scraping.extract.grid.cards import Card, read_cards
+from scraping.extract.grid.regions import heads_showcase, region_of
+from scraping.extract.grid.sifting import is_slogan
 from scraping.extract.grid.stencil import read_by_stencil
 from scraping.extract.page import Page
 from scraping.item import Item
@@ -24,7 +24,7 @@ def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Item] | No
     except SelectolaxError:
         return None
     parents = list({parent.mem_id: parent for node in nodes if (parent := node.parent) is not None}.values())
-    if len(nodes) < 2 or _misses_cards(nodes, parents) or _any_set_apart(parents):
+    if len(nodes) < 2 or _misses_cards(page, nodes, parents) or _any_set_apart(parents):
         return None
     items = [
         item for each in read_by_stencil(page, nodes, selectors["item"]) if (item := _surely_product(each))
@@ -43,19 +43,17 @@ def read_known_grid(page: Page, selectors: Mapping[str, str]) -> list[Item] | No
 def _surely_product(found: Item | Card | None) -> Item | None:
     if not isinstance(found, Card):
         return found
-    return found.item if found.item.availability or (found.prices and not is_slogan(found)) else None
-
-
-def _misses_cards(nodes: list[LexborNode], parents: list[LexborNode]) -> bool:
-    matched = {node.mem_id for node in nodes}
-    others = (child for parent in parents for child in parent.iter() if child.mem_id not in matched)
-    return any(
-        child.tag == nodes[0].tag and child.css_first("a[href]") and not _is_pager(child) for child in others
+    return (
+        found.item
+        if found.item.availability == "out_of_stock" or (found.prices and not is_slogan(found))
+        else None
     )
 
 
-def _is_pager(node: LexborNode) -> bool:
-    return "pag" in (node.attributes.get("class") or "").lower() and not node.css_first("img")
+def _misses_cards(page: Page, nodes: list[LexborNode], parents: list[LexborNode]) -> bool:
+    matched = {node.mem_id for node in nodes}
+    others = [[child] for parent in parents for child in parent.iter() if child.mem_id not in matched]
+    return bool(others) and any(map(_surely_product, read_cards(page, others)))
 
 
 def _any_set_apart(parents: list[LexborNode]) -> bool:
@@ -72,8 +70,8 @@ def _any_set_apart(parents: list[LexborNode]) -> bool:
     return False
 
 
-def _announced(node: LexborNode) -> Region:
-    """What the nearest heading before an element, or at its start, says about it."""
+def _announced(node: LexborNode) -> bool:
+    """Whether a heading just before an element, or at its start, calls it a showcase."""
     first = next(node.iter(), None)
     neighbours = [first] if first is not None and first.css_first("img") is None else []
     before = node.prev
@@ -81,6 +79,4 @@ def _announced(node: LexborNode) -> Region:
         neighbours += [before] if before.is_element_node else []
         before = before.prev
     headings = [heading for each in neighbours if (heading := each.css_first(_HEADINGS))]
-    return max(
-        (region_under(" ".join(each.text().lower().split())) for each in headings), default=Region.PLAIN
-    )
+    return any(heads_showcase(" ".join(each.text().lower().split())) for each in headings)

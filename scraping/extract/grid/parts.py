@@ -17,6 +17,7 @@ NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-hook", "data-
 _SCRIPTED_LINK = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
 _BACKGROUND = re.compile(r"""url\(['"]?([^'")]+)""")
 _MAX_DEPTH = 60
+_MAX_TEXTS = 400
 
 
 class Text(NamedTuple):
@@ -48,7 +49,7 @@ class Parts:
         attributes = node.attributes
         own = own_roles(tag, attributes)
         if own:
-            if not (own | roles) & (role.HIDDEN | role.OPTION):
+            if not (own | roles) & (role.HIDDEN | role.OPTION) and (depth < 2 or tag not in ("li", "input")):
                 self.marks |= own
             if own & role.RATING:
                 self.rated.append(attributes)
@@ -75,7 +76,7 @@ class Parts:
         if "style" in attributes and (background := _BACKGROUND.search(attributes["style"] or "")):
             self.images.append(({"src": background[1]}, roles, href))
         child = node.first_child
-        while child is not None:
+        while child is not None and len(self.texts) < _MAX_TEXTS:
             tag = child.tag or ""
             if tag == "-text":
                 value = (child.text_content or "").strip()

@@ -42,8 +42,10 @@ _NAMES = (
 )
 _BY_NAME = [(region, re.compile(pattern)) for region, pattern in _NAMES]
 _STATE = re.compile(r"(?:has|no|not|with|without)\b")
-_RELATED = re.compile(rf"\W*(?:\w+ )?{any_of('related')}")
-_FEATURED = re.compile(rf"\W*(?:our |\w+ )?{any_of('featured')}")
+_CONTROL_TAGS = ("button", "label", "summary", "form", "li", "a")
+_CONTROL_NAME = re.compile("sort|filter|facet|refine|toolbar|dropdown|select", re.IGNORECASE)
+_NOT_PRODUCTS = re.compile(r"search|filter|\bsort|(?:categories|collections|brands|tags|use|age)$")
+_SHOWCASE_HEADING = re.compile(rf"\W*(?:\w+ )?(?:{any_of('related')}|{any_of('featured')})")
 
 
 @lru_cache(maxsize=8192)
@@ -55,8 +57,11 @@ def region_of(tag: str, names: str) -> Region:
     return max(found)
 
 
-def region_under(heading: str) -> Region:
-    """What a heading announces for the elements after it."""
-    if _RELATED.match(heading):
-        return Region.FOREIGN
-    return Region.SIDE if _FEATURED.match(heading) else Region.PLAIN
+def is_control(tag: str, classes: str) -> bool:
+    """ "Featured" and "Recommended" are also ways to sort and filter a list."""
+    return tag in _CONTROL_TAGS or _CONTROL_NAME.search(classes) is not None
+
+
+def heads_showcase(heading: str) -> bool:
+    """Whether the products under this lower-case heading are suggestions."""
+    return _SHOWCASE_HEADING.match(heading) is not None and not _NOT_PRODUCTS.search(heading)

@@ -62,7 +62,7 @@ _NAMES = (
     (DESCRIPTION, r"\b(?:description|desc|excerpt|subtitle|sub title|category|sku)(?: name| title| text)?$"),
     (OPTION, r"\b(?:swatch(?:es)?|sizes|colou?rs)\b"),
     (OPTION, r"\b(?:colou?r|size|variant|option) (?:name|title|list|item|picker|selector)\b"),
-    (SOLD_OUT, r"\b(?:sold ?out|out ?of ?stock|unavailable|agotado)\b"),
+    (SOLD_OUT, r"\b(?:sold ?out|out ?of ?stock|agotado)\b"),
     (IN_STOCK, r"\bin ?stock$"),
     (ADVERT, r"\b(?:sponsored|advertisement|promoted)(?: card| item| tile| product| label| badge)?$"),
     (ADVERT, r"^(?:is )?(?:ads?|advert)(?: card| item| tile| slot| banner)?$"),

@@ -9,9 +9,10 @@ from scraping.extract.grid import roles as role
 from scraping.extract.grid.amounts import looks_like_price
 from scraping.extract.grid.bare_prices import bare_price
 from scraping.extract.grid.parts import UNREAD_TAGS, link_target, own_roles
-from scraping.extract.grid.regions import Region, region_of, region_under
+from scraping.extract.grid.regions import Region, heads_showcase, is_control, region_of
 from scraping.extract.page import Page
 
+_PAGER_LINK = 'a:is([href*="page=2"], [href*="/page/2"], [rel="next"], [rel="prev"])'
 _MAX_DEPTH = 300
 _LINKS_OF_A_FRAME = 5
 
@@ -28,12 +29,14 @@ class Box:
     pictured: bool = False
     # Holds several cards, so it is none itself.
     plural: bool = False
+    # Those cards have pictures. Without, they may be the several offers of one product.
+    holds_pictured_cards: bool = False
     # Holds several linked pictures that lead to different pages.
     gallery: bool = False
     # Probably not the page's own list.
     doubtful: bool = False
-    # What its last heading announces, while no product has followed.
-    announces: Region | None = None
+    # Whether its last heading announces a showcase; None once products have followed.
+    announces: bool | None = None
 
 
 class Survey:
@@ -43,7 +46,10 @@ class Survey:
         self._own_names = " ".join(
             node.text() for node in (*headline, *page.tree.css("head title")[:1])
         ).lower()
-        self._spine = _with_ancestors([*headline, *page.tree.css("main")[:1]])
+        # What encloses the page's heading or its pager is no showcase, whatever it is called.
+        self._spine = _with_ancestors(
+            [*headline, *page.tree.css("main")[:1], *page.tree.css(_PAGER_LINK)[-1:]]
+        )
         self.headline = _with_ancestors(headline) if len(headline) == 1 else set()
         body = page.tree.body
         self.root = self._visit(body, "body", 0, 0) if body is not None else None
@@ -65,6 +71,8 @@ class Survey:
         self._visit_children(box, (roles & role.PRICE if not box.links else 0) | own, depth)
         if own & role.TITLE and not box.links and not box.priced:
             box.announces = self._announced(node, tag)
+        if box.announces and is_control(tag, box.classes):
+            box.announces = None
         if own & role.HIDDEN and box.plural:
             box.doubtful = True
         if not box.links:
@@ -89,7 +97,10 @@ class Survey:
         if box.priced or box.links > 1:
             box.announces = None
         if box.priced:
-            box.plural = box.plural or _holds_several([child for child in box.children if child.priced])
+            priced = [child for child in box.children if child.priced]
+            if _holds_several(priced):
+                box.plural = True
+                box.holds_pictured_cards |= _holds_several([child for child in priced if child.pictured])
         elif box.links > 1 and box.pictured and not box.gallery:
             box.gallery = _holds_several([child for child in box.children if child.pictured])
 
@@ -97,13 +108,9 @@ class Survey:
         if inner.announces is not None:
             box.announces = inner.announces
         elif box.announces and inner.links and (inner.priced or inner.gallery):
-            announced = box.announces
+            inner.doubtful = inner.node.mem_id not in self._spine
             if inner.plural or inner.gallery:
                 box.announces = None
-            if announced is Region.FOREIGN:
-                self.left_out.append(inner.node)
-                return
-            inner.doubtful = True
         if inner.links or inner.priced or inner.children:
             box.children.append(inner)
         if not inner.doubtful:
@@ -113,10 +120,11 @@ class Survey:
             box.pictured |= inner.pictured
             box.plural |= inner.plural
             box.gallery |= inner.gallery
+            box.holds_pictured_cards |= inner.holds_pictured_cards
 
-    def _announced(self, heading: LexborNode, tag: str) -> Region:
+    def _announced(self, heading: LexborNode, tag: str) -> bool:
         text = " ".join(heading.text()[:200].lower().split())
-        return Region.PLAIN if tag == "h1" or text in self._own_names else region_under(text)
+        return tag != "h1" and text not in self._own_names and heads_showcase(text)
 
     def _judged(self, box: Box, region: Region) -> Box | None:
         if region is not Region.FRAME:

@@ -59,5 +59,10 @@ def test_a_list_reads_the_same_in_other_encodings_and_line_ends(encoding):
     assert goods_of(extract(Response(SHOP + "/pottery", body), "list")) == GOODS
 
 
+def test_a_tag_with_countless_attributes_is_refused():
+    body = "<p " + " ".join(f"a{number}=1" for number in range(20_000))
+    assert "too many attributes" in extract(Response(SHOP, f"{body}>".encode())).error
+
+
 def test_an_unknown_type_is_an_error_that_lists_the_types():
     assert "auto, product, list" in extract(Response(SHOP), "category").error

@@ -134,6 +134,36 @@ def test_advertisements_and_banners_among_the_cards_are_left_out(intruder):
     assert goods_of(read(f"<ul>{cards(goods=GOODS[:1])}{intruder}{cards(goods=GOODS[1:])}</ul>")) == GOODS
 
 
+def test_an_advertisement_is_left_out_although_its_label_stands_apart_from_its_name_and_price():
+    card = '<li>LABEL<div><a href="/{slug}">{name}</a> £{price}</div></li>'
+    advert = cards(card.replace("LABEL", "<p>Sponsored</p>"), OTHERS[:1])
+    assert goods_of(read(f"<ul>{advert}{cards(card.replace('LABEL', ''))}</ul>")) == GOODS
+
+
+def test_other_offers_on_a_card_are_not_products():
+    card = (
+        '<li><a href="/{slug}"><img src="/{slug}.jpg"><h3>{name}</h3></a><div>'
+        '<p><a href="/{slug}">Buy new</a> £{price}</p><p><a href="/used/{slug}">Used</a> £99.00</p></div></li>'
+    )
+    assert goods_of(read(grid(card))) == GOODS
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<div class="sort-by"><span class="title">Recommended</span></div>',
+        "<button><h4>Featured</h4></button>",
+        "<h3>Popular searches</h3>",
+    ],
+)
+def test_a_sort_order_or_filter_does_not_make_the_grid_a_showcase(control):
+    assert goods_of(read(control + grid())) == GOODS
+
+
+def test_a_grid_with_a_pager_is_the_list_whatever_it_is_called():
+    assert goods_of(read(f'<div class="featured">{grid()}<a href="?page=2">2</a></div>')) == GOODS
+
+
 def test_a_card_with_no_price_or_picture_stays_in_its_grid():
     odd = '<li class="product"><a href="/vase"><h3>Vase</h3></a><span>Price on request</span></li>'
     assert goods_of(read(f"<ul>{cards()}{odd}</ul>")) == [*GOODS, ("vase", "Vase", None)]

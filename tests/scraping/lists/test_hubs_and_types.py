@@ -33,6 +33,11 @@ def test_a_hub_leaves_out_what_is_no_category(other):
     ]
 
 
+def test_a_hub_leaves_out_the_products_of_its_carousels_but_not_lookalike_categories():
+    content = f'<div class="carousel">{grid()}</div>{anchors("/contact-lenses", "/privacy-screens")}'
+    assert links_of(read(content, "hub", "/")) == ["/mugs", "/jugs", "/contact-lenses", "/privacy-screens"]
+
+
 def test_where_addresses_mark_categories_other_menu_links_are_left_out():
     menu = anchors("/collections/mugs", "/collections/bag", "/our-clay", "/collections/mugs/products/blue")
     html = f"<nav>{menu}</nav><footer>{anchors('/collections/jugs')}</footer>"

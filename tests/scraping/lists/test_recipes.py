@@ -18,7 +18,7 @@ from tests.scraping.lists.pages import (
     read,
     read_html,
 )
-from tests.scraping.lists.test_grids import DISTRACTIONS, LAYOUTS
+from tests.scraping.lists.test_grids import LAYOUTS
 
 TRADE_CARD = CARD.replace("</li>", '<i data-code="C-{slug}" data-trade="1.50">trade</i></li>')
 PRODUCT = """<p class="price">£8.00</p><button>Add to basket</button><p id="trade">Trade: £6<sup>50</sup></p>
@@ -140,39 +140,3 @@ def test_a_bad_recipe_gets_one_line_that_names_the_cause(recipe, cause):
     assert cause in str(refusal.value)
     assert "\n" not in str(refusal.value)
     assert extract(Response(SHOP, b"<p>Hello"), recipe=recipe).error == str(refusal.value)
-
-
-WRAPPED = [name for name in LAYOUTS if name not in ("no wrapper", "definition list", "lines")]
-
-
-@pytest.mark.parametrize("layout", WRAPPED)
-def test_derived_selectors_give_the_same_products_as_a_recipe_and_as_the_fast_path(layout):
-    frame, card = LAYOUTS[layout]
-    selectors = read(frame.format(cards(card)), derive=True).selectors
-    later = frame.format(cards(card, OTHERS))
-    assert selectors["item"]
-    assert read(later, selectors=selectors).products == read(later).products
-    assert read(later, recipe=selectors).products == read(later).products
-
-
-def test_derived_selectors_name_the_fields_and_skip_advertisements():
-    advert = CARD.replace('"product"', '"product sponsored"')
-    assert read(f'<ul class="products">{cards()}{cards(advert, OTHERS[:1])}</ul>', derive=True).selectors == {
-        "item": "ul.products > li.product:not(.sponsored)",
-        "url": "a",
-        "title": "h3",
-        "price": "span.price",
-        "image_url": "img",
-    }
-
-
-@pytest.mark.parametrize(
-    "later",
-    [
-        cards(LAYOUTS["only a button links"][1]),
-        f'<ul class="products">{cards(goods=GOODS[:2])}{cards(CARD.replace("product", "offer"), GOODS[2:])}</ul>',
-        *(grid() + distraction.format(grid(goods=OTHERS)) for distraction in DISTRACTIONS.values()),
-    ],
-)
-def test_the_fast_path_gives_way_when_a_later_page_differs(later):
-    assert goods_of(read(later, selectors=read(grid(), derive=True).selectors)) == GOODS
