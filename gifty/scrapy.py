@@ -145,7 +145,7 @@ class GiftyPipeline:
         """Why the spider may not have seen every product; nothing if it finished cleanly."""
         if reason != "finished":
             return f"The spider stopped early: {reason}."
-        for name, count in self._crawler.stats.get_stats().items():  # type: ignore[union-attr]
+        for name, count in self._crawler.stats.get_stats().items():
             refused = name.startswith(_REFUSED_STATUS) and not name.endswith(("/404", "/410"))
             if count and (refused or name.startswith(_TROUBLE)):
                 return f"The spider met errors: {name} is {count}."
@@ -156,7 +156,7 @@ class GiftyPipeline:
         return await maybe_deferred_to_future(self._turn.run(deferToThread, self._gate.post, path, body))
 
     def _count(self, name: str, count: int) -> None:
-        self._crawler.stats.inc_value(f"gifty/{name}", count)  # type: ignore[union-attr]
+        self._crawler.stats.inc_value(f"gifty/{name}", count)
 
     def _required(self, name: str) -> str:
         if value := str(self._crawler.settings.get(name) or os.environ.get(name, "")).strip():

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from ingestion import catalogue, identity, sightings, sql
+from ingestion import catalogue, identity, precedence, sightings, sql
 from ingestion.entry import Entry, Held
 from ingestion.facts import Facts, json_text
 from ingestion.identity import Match
 from ingestion.models import Alias
-from ingestion.precedence import KINDS, precedence
 from ingestion.readings import Reading
 from sources.models import CrawlRun, ParsingSource
 
@@ -28,7 +27,7 @@ class Batch:
         # Only products with news are loaded.
         self.entries: dict[Match, Entry] = {}
         self.newly_listed = 0
-        self._ranks = {kind: precedence(source, kind) for kind in KINDS}
+        self._ranks = precedence.by_kind(source)
         # When a listing was last seen, by this batch or its run; and by any run, for a batch outside one.
         self._met: dict[tuple[Match, str], datetime] = {}
         self._crawled: dict[tuple[Match, str], datetime] = {}

@@ -17,9 +17,10 @@ WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[]) AND source_id + 0 =
   AND kind = %(kind)s
   AND (stale_since IS NOT NULL OR (SELECT status FROM ingestion_product WHERE id = l.product_id) <> 'active')
 """
+# A product taken from this one fresh listing alone is passed over: no other has stopped counting for it.
 _OUTDATED = f"""
 SELECT product_id FROM (
-    SELECT product_id, (SELECT basis FROM ingestion_product WHERE id = own.product_id), ARRAY(
+    SELECT product_id, basis, ARRAY(
         SELECT rank FROM (
             SELECT {precedence.IN_SQL} AS rank
             FROM ingestion_listing l,
@@ -27,7 +28,11 @@ SELECT product_id FROM (
             WHERE l.product_id = own.product_id AND l.stale_since IS NULL OFFSET 0
         ) ranks WHERE rank IS NOT NULL ORDER BY rank
     ) AS fresh
-    FROM ingestion_listing own WHERE source_id = %(source)s OFFSET 0
+    FROM ingestion_listing own,
+         LATERAL (SELECT basis FROM ingestion_product WHERE id = own.product_id OFFSET 0) p
+    WHERE source_id = %(source)s
+      AND NOT (own.stale_since IS NULL AND cardinality(basis) = 1 AND basis <@ %(own)s::bigint[])
+    OFFSET 0
 ) products WHERE fresh <> basis AND fresh <> '{{}}'
 """
 
@@ -58,7 +63,8 @@ def revive(run: CrawlRun, product_ids: Iterable[int], kind: str) -> None:
 
 def outdated(source: ParsingSource) -> list[int]:
     """The source's products whose fresh listings are no longer those that their fields came from."""
-    rows = sql.run(_OUTDATED, source=source.pk, handicap=precedence.handicap(source))
+    own = sql.array(precedence.by_kind(source).values())
+    rows = sql.run(_OUTDATED, source=source.pk, own=own, handicap=precedence.handicap(source))
     return sorted({pk for (pk,) in rows})
 
 

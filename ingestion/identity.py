@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from ingestion import facts, sql
-from ingestion.precedence import KINDS, precedence
+from ingestion import facts, precedence, sql
 from ingestion.readings import Reading
 from sources.models import ParsingSource
 
@@ -76,7 +75,7 @@ class _Known:
             _CANDIDATES,
             provider=provider,
             source=source.pk,
-            own=sql.array(precedence(source, kind) for kind in KINDS),
+            own=sql.array(precedence.by_kind(source).values()),
             url_keys=sql.array([reading.url_key for reading in readings]),
             id_keys=sql.array([id_key(provider, r.external_id) for r in readings if r.external_id]),
         )

@@ -22,6 +22,6 @@ def handicap(source: ParsingSource) -> int:
     return _PAUSED if source.status == "paused" else 0
 
 
-def precedence(source: ParsingSource, kind: str) -> int:
-    """For a listing of the source that is being read."""
-    return handicap(source) + KINDS.index(kind) * _KIND_STEP + source.pk
+def by_kind(source: ParsingSource) -> dict[str, int]:
+    """For the listings of the source that is being read."""
+    return {kind: handicap(source) + place * _KIND_STEP + source.pk for place, kind in enumerate(KINDS)}

@@ -30,7 +30,7 @@ class Observation(NamedTuple):
 
 class Rejection(msgspec.Struct):
     # Counted through all the observations of a call.
-    index: int  # type: ignore[assignment]
+    index: int
     reason: str
     url: str = ""
 

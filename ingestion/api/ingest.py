@@ -28,9 +28,16 @@ class GateView(APIView):
     required_right = "ingest"
 
     def given(self, serializer: type[Serializer]) -> dict[str, Any]:
-        body = serializer(data=self.request.data)
+        body = serializer(data=self.body())
         body.is_valid(raise_exception=True)
         return body.validated_data
+
+    def body(self) -> Any:
+        environ = self.request.META
+        # Some HTTP clients send in chunks with no length, and Django takes such a body for an empty one.
+        if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "") and environ.get("wsgi.input_terminated"):
+            return self.get_parsers()[0].parse(environ["wsgi.input"], None, {"request": self.request})
+        return self.request.data
 
     def handle_exception(self, error: Exception) -> Response:
         if isinstance(error, CrawlRun.DoesNotExist):

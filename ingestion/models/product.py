@@ -1,7 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.db.models.functions import Upper
 from django.utils import timezone
 
@@ -72,8 +72,15 @@ class Product(models.Model):
             models.Index(fields=["price", "id"], name="product_price"),
             models.Index(fields=["status", "id"], condition=~Q(status="active"), name="product_missing"),
             models.Index(fields=["gtin"], condition=Q(gtin__isnull=False), name="product_gtin"),
-            models.Index(Upper("brand"), condition=Q(brand__isnull=False), name="product_brand"),
-            models.Index(Upper("category"), condition=Q(category__isnull=False), name="product_category"),
+            models.Index(Upper("brand"), F("id"), condition=Q(brand__isnull=False), name="product_brand"),
+            models.Index(
+                Upper("category"), F("id"), condition=Q(category__isnull=False), name="product_category"
+            ),
+            models.Index(
+                fields=["availability", "id"],
+                condition=Q(availability__in=["out_of_stock", "preorder"]),
+                name="product_unavailable",
+            ),
             GinIndex(fields=["search_text"], opclasses=["gin_trgm_ops"], name="product_search"),
         ]
 

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -112,6 +113,14 @@ def test_bad_request_is_refused_in_words(post_raw, body, status, named):
 
     assert reply.status_code == status
     assert named in reply.json()["detail"]
+
+
+def test_body_sent_in_chunks_is_read(api, mugs):
+    body = io.BytesIO(json.dumps({"source_id": mugs.pk, "items": given("mug")}).encode())
+    as_gunicorn_gives_it = {"wsgi.input": body, "wsgi.input_terminated": True}
+    reply = api.generic("POST", "/internal/ingest", HTTP_TRANSFER_ENCODING="chunked", **as_gunicorn_gives_it)
+
+    assert reply.json()["created"] == 1
 
 
 def test_largest_batch_is_accepted(post):
