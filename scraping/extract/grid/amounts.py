@@ -23,7 +23,8 @@ _WORDS = (
 _AFTER = rf"(?:[$€£¥₽₴₹₩₺₪₫฿₸₼₾֏円元원]|(?:{_CODES}|Ft|(?i:{_WORDS}))(?![^\W\d])\.?)"
 _NUMBER = r"\d{1,3}(?:(?:,\d\d){0,3}[ .,'’]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2})?|\d{1,9}(?:[.,]\d{1,3})?"
 _AMOUNT = re.compile(
-    rf"{_BEFORE} ?(?:{_NUMBER})(?: ?(?:{_CODES})\b)?|(?<![\w.,])(?:{_NUMBER})(?:€\d\d\b|(?:[.,][-–])? ?{_AFTER}|[.,:][-–])"
+    rf"{_BEFORE} ?(?:{_NUMBER})(?: ?(?:{_CODES})\b)?"
+    rf"|(?<![\w.,])(?:{_NUMBER})(?:€\d\d\b|(?:[.,][-–])? ?{_AFTER}|[.,:][-–])"
 )
 # A quick first test, which most names with a number in them fail.
 _MAY_BE_MONEY = re.compile(r"\d ?[^\d ]|(?:[^a-z\d ]|R[sp]|kr|Sh) ?\d")

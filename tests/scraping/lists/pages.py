@@ -4,8 +4,9 @@ from scraping.extract import extract
 from scraping.response import Response
 
 SHOP = "https://shop.example"
-MENU = """<header><a href="/">Claybarn</a><nav><ul><li><a href="/mugs">Mugs</a></li><li><a href="/jugs">Jugs</a></li>
-<li><a href="/about">About us</a></li></ul></nav><a href="/cart">Cart £0.00</a><p>Free shipping over £50</p></header>"""
+MENU = """<header><a href="/">Claybarn</a>
+<nav><ul><li><a href="/mugs">Mugs</a><li><a href="/jugs">Jugs</a><li><a href="/about">About us</a></ul></nav>
+<a href="/cart">Cart £0.00</a><p>Free shipping over £50</p></header>"""
 FOOTER = '<footer><a href="/privacy">Privacy</a> <a href="/contact">Contact</a></footer>'
 GOODS = [("blue-mug", "Blue Mug", "8.00"), ("tall-jug", "Tall Jug", "21.50"), ("egg-cup", "Egg Cup", "4.25")]
 OTHERS = [(f"tray-{number}", f"Tray {number}", "9.99") for number in range(1, 7)]

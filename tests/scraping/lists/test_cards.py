@@ -116,6 +116,7 @@ def test_the_title_is_the_whole_name_and_nothing_else(markup, title):
 
 def test_brand_and_rating_are_read_where_plain_and_no_id_is_guessed():
     item = card_with(
-        '<p class="vendor">Acme</p><p class="rating" aria-label="4.5 out of 5" data-id="7">(1,203)</p><p>$5</p>'
+        '<p class="vendor">Acme</p>'
+        '<p class="rating" aria-label="4.5 out of 5" data-id="7">(1,203)</p><p>$5</p>'
     )
     assert (item.brand, item.rating, item.review_count, item.external_id) == ("Acme", 4.5, 1203, None)

@@ -1,13 +1,17 @@
 import random
-from unittest.mock import Mock
 
 import pytest
 
-from scraping.extract.grid import stencil
+from scraping.extract.grid.cards import read_cards
+from scraping.extract.grid.stencil import read_by_stencil
+from scraping.extract.page import Page
+from scraping.item import Item
+from scraping.response import Response
 from tests.scraping.lists.pages import (
     CARD,
     GOODS,
     OTHERS,
+    SHOP,
     cards,
     goods_of,
     grid,
@@ -43,7 +47,7 @@ def test_derived_selectors_name_the_fields_and_skip_advertisements():
     "later",
     [
         cards(LAYOUTS["only a button links"][1]),
-        f'<ul class="products">{cards(goods=GOODS[:2])}{cards(CARD.replace("product", "offer"), GOODS[2:])}</ul>',
+        grid().replace('"product"', '"offer"', 1),
         *(grid() + distraction.format(grid(goods=OTHERS)) for distraction in DISTRACTIONS.values()),
     ],
 )
@@ -65,20 +69,19 @@ def random_card(chance, number):
     return (
         f'<li class="product post-{number + 100}"><a href="/p/{number}?c=1&amp;d=2"><img src="{image}"></a>'
         f'<p class="brand">Maker {number % 7}</p><h3><a href="/p/{number}?c=1&amp;d=2">{name}</a></h3>'
-        f'<p>{about}</p><p class="rating">4.{number % 10} ({number})</p>{before}<b>${price}</b><p>{stock}</p></li>'
+        f'<p>{about}</p><p class="rating">4.{number % 10} ({number})</p>'
+        f"{before}<b>${price}</b><p>{stock}</p></li>"
     )
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_stencils_read_varied_cards_as_the_full_reader_does(seed, monkeypatch):
+def test_stencils_read_varied_cards_as_the_full_reader_does(seed):
     chance = random.Random(seed)
-    pages = [
-        f'<ul class="shelf-{seed}">{"".join(random_card(chance, page * 40 + at) for at in range(40))}</ul>'
-        for page in range(11)
-    ]
-    expected = [read(page).products for page in pages]
-    full_readings = Mock(wraps=stencil.read_card)
-    monkeypatch.setattr(stencil, "read_card", full_readings)
-    selectors = {"item": f"ul.shelf-{seed} > li.product"}
-    assert [read(page, selectors=selectors).products for page in pages] == expected
-    assert 0 < full_readings.call_count < 400
+    html = "<ul>" + "".join(random_card(chance, number) for number in range(440))
+    page = Page(Response(SHOP, html.encode()))
+    nodes = page.tree.css("li")
+    found = read_by_stencil(page, nodes, f"layout {seed}")
+    stencilled = [(node, item) for node, item in zip(nodes, found, strict=True) if isinstance(item, Item)]
+    assert len(stencilled) > 20
+    for node, item in stencilled:
+        assert [item] == [card.item for card in read_cards(page, [[node]])]

@@ -22,7 +22,8 @@ LAYOUTS = {
     "price in the link's text": ("<ul>{}</ul>", '<li><a href="/{slug}">{name} – £{price}</a></li>'),
     "link round the card": (
         "<div>{}</div>",
-        '<a class="x1" href="/{slug}"><img src="/{slug}.png"><div>New</div><div>{name}</div><div>£{price}</div></a>',
+        '<a class="x1" href="/{slug}"><img src="/{slug}.png">'
+        "<div>New</div><div>{name}</div><div>£{price}</div></a>",
     ),
     "hashed classes": (
         '<div class="css-1a">{}</div>',
@@ -31,7 +32,8 @@ LAYOUTS = {
     ),
     "table rows": (
         "<table><tr><th>Code</th><th>Name</th><th>Price</th></tr>{}</table>",
-        '<tr><td>AB-1</td><td><a href="/{slug}">{name}</a></td><td>£{price}</td><td><a href="/cart?add=1">Buy</a></td></tr>',
+        '<tr><td>AB-1</td><td><a href="/{slug}">{name}</a></td>'
+        '<td>£{price}</td><td><a href="/cart?add=1">Buy</a></td></tr>',
     ),
     "table with the currency in its head": (
         "<table><tr><th>Name</th><th>Price (£)</th></tr>{}</table>",
@@ -45,7 +47,8 @@ LAYOUTS = {
     "lines": ("<div>{}</div>", '<a href="/{slug}">{name}</a> £{price}<br>'),
     "only a button links": (
         "{}",
-        '<div class="card"><h3>{name}</h3><p>A fine piece for every day.</p><p>£{price}</p><a class="btn" href="/{slug}">View</a></div>',
+        '<div class="card"><h3>{name}</h3><p>A fine piece for every day.</p>'
+        '<p>£{price}</p><a class="btn" href="/{slug}">View</a></div>',
     ),
     "header and footer of its own": (
         "{}",
@@ -100,7 +103,8 @@ DISTRACTIONS = {
     "related by class": '<section class="related">{}</section>',
     "related by heading": "<section><h2>You may also like</h2>{}</section>",
     "heading beside the grid": "<h2>Recently viewed</h2>{}",
-    "German heading in a wrapper": "<section><div><h3>Das könnte Ihnen auch gefallen</h3></div><div>{}</div></section>",
+    "German heading in a wrapper": "<section><div><h3>Das könnte Ihnen auch gefallen</h3>"
+    "</div><div>{}</div></section>",
     "side column": "<aside>{}</aside>",
     "best sellers": "<div><h2>Best sellers</h2>{}</div>",
     "menu": "<nav>{}</nav>",
@@ -124,9 +128,12 @@ def test_a_showcase_before_the_grid_does_not_swallow_it():
     "intruder",
     [
         '<li class="product sponsored"><a href="/x"><h3>Kettle</h3></a><span class="price">£5.00</span></li>',
-        '<li class="product"><em>Sponsored</em><a href="/x"><h3>Kettle</h3></a><span class="price">£5.00</span></li>',
-        '<li class="product"><a href="https://ads.test/x"><h3>Kettle</h3></a><span class="price">£5.00</span></li>',
-        '<li class="product"><a href="/offers"><img src="/b.jpg"><p class="slogan">Gifts under £20 for everyone</p></a></li>',
+        '<li class="product"><em>Sponsored</em><a href="/x">'
+        '<h3>Kettle</h3></a><span class="price">£5.00</span></li>',
+        '<li class="product"><a href="https://ads.test/x">'
+        '<h3>Kettle</h3></a><span class="price">£5.00</span></li>',
+        '<li class="product"><a href="/offers"><img src="/b.jpg">'
+        '<p class="slogan">Gifts under £20 for everyone</p></a></li>',
         '<li class="product"><a href="/category/bowls"><img src="/b.jpg"><h3>Bowls</h3></a></li>',
     ],
 )
@@ -143,7 +150,8 @@ def test_an_advertisement_is_left_out_although_its_label_stands_apart_from_its_n
 def test_other_offers_on_a_card_are_not_products():
     card = (
         '<li><a href="/{slug}"><img src="/{slug}.jpg"><h3>{name}</h3></a><div>'
-        '<p><a href="/{slug}">Buy new</a> £{price}</p><p><a href="/used/{slug}">Used</a> £99.00</p></div></li>'
+        '<p><a href="/{slug}">Buy new</a> £{price}</p><p>'
+        '<a href="/used/{slug}">Used</a> £99.00</p></div></li>'
     )
     assert goods_of(read(grid(card))) == GOODS
 
@@ -221,8 +229,10 @@ def test_markup_of_a_carousel_is_left_out_with_it():
 
 def test_microdata_cards_need_no_visible_price():
     card = (
-        '<div itemscope itemtype="https://schema.org/Product"><a itemprop="url" href="/{slug}"><span itemprop="name">{name}</span></a>'
-        '<div itemprop="offers" itemscope itemtype="https://schema.org/Offer"><meta itemprop="price" content="{price}"></div></div>'
+        '<div itemscope itemtype="https://schema.org/Product">'
+        '<a itemprop="url" href="/{slug}"><span itemprop="name">{name}</span></a>'
+        '<div itemprop="offers" itemscope itemtype="https://schema.org/Offer">'
+        '<meta itemprop="price" content="{price}"></div></div>'
     )
     assert goods_of(read(cards(card), "auto")) == GOODS
 

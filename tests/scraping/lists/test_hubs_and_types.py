@@ -22,9 +22,13 @@ def test_a_home_page_that_is_the_whole_catalogue_is_a_list():
 
 @pytest.mark.parametrize(
     "other",
-    ["/cart", "/my-account/", "/login.php", "/blog/glazes", "/blog/category/news", "/pages/story", "/warenkorb", "/kontakty/",
-     "/shipping-information", "/mugs?sort=price", "/mugs?color=blue", "/mugs?page=2", "/product/blue-mug", "/de/",
-     "/catalogue.pdf", "mailto:a@shop.example", "https://social.example/claybarn", "/search?q=mug", "#top"],
+    [
+        "/cart", "/my-account/", "/login.php", "/blog/glazes", "/blog/category/news",
+        "/pages/story", "/warenkorb", "/kontakty/", "/shipping-information",
+        "/mugs?sort=price", "/mugs?color=blue", "/mugs?page=2", "/product/blue-mug", "/de/",
+        "/catalogue.pdf", "mailto:a@shop.example", "https://social.example/claybarn",
+        "/search?q=mug", "#top",
+    ],
 )  # fmt: skip
 def test_a_hub_leaves_out_what_is_no_category(other):
     assert links_of(read_html(f"<nav>{anchors('/mugs', other, '/jugs')}</nav>", "hub", "/")) == [
@@ -85,9 +89,7 @@ def test_a_contact_page_is_other():
         '<div id="root"></div><script src="/static/a1b2.js"></script>',
         '<noscript>Please enable JavaScript.</noscript><p>Claybarn</p><script src="/a1b2.js"></script>',
         document('<div id="products">Loading…</div><script src="/a1b2.js"></script>'),
-        document(
-            '<ul id="shelf"></ul><script>fetch("/api").then(r => document.getElementById("shelf").innerHTML = r)</script>'
-        ),
+        document('<ul id="shelf"></ul><script>document.getElementById("shelf").innerHTML = cards</script>'),
     ],
 )
 @pytest.mark.parametrize("type", ["auto", "list", "product"])
@@ -100,7 +102,8 @@ def test_an_empty_shell_needs_a_browser(body, type):
     [
         '<div id="products"></div><p>No products found.</p><script src="/app.js"></script>',
         '<ul class="products"></ul><script src="/app.js"></script>',
-        '<ul class="products"></ul><script>document.head.appendChild(document.createElement("script"))</script>',
+        '<ul class="products"></ul>'
+        '<script>document.head.appendChild(document.createElement("script"))</script>',
         '<div id="app"></div>',
         grid() + '<div id="app"></div><script src="/app.js"></script>',
     ],

@@ -10,8 +10,11 @@ def next_of(pager, path="/pottery?page=2"):
 
 @pytest.mark.parametrize(
     "label",
-    ["Next", "Next page »", "Siguiente", "Página siguiente", "Próxima", "Suivant", "Nächste Seite", "Weiter", "Successivo",
-     "Volgende", "Następna", "Вперёд", "След.", "下一页", "次へ", "다음", "التالي", "İleri", "›", "»", "→", "Load more", "Показать ещё"],
+    [
+        "Next", "Next page »", "Siguiente", "Página siguiente", "Próxima", "Suivant",
+        "Nächste Seite", "Weiter", "Successivo", "Volgende", "Następna", "Вперёд", "След.",
+        "下一页", "次へ", "다음", "التالي", "İleri", "›", "»", "→", "Load more", "Показать ещё",
+    ],
 )  # fmt: skip
 def test_the_next_link_is_found_in_any_language(label):
     assert next_of(f'<a href="?page=1">Back</a> <a href="?page=3">{label}</a>') == "/pottery?page=3"
@@ -26,7 +29,8 @@ def test_the_next_link_is_found_in_any_language(label):
         '<a href="?page=3"><img src="/r.gif" alt="Next"></a>',
         '<a href="?page=1">1</a> <b>2</b> <a href="?page=3">3</a> <a href="?page=4">4</a>',
         '<a href="?page=1">1</a> 2 <a href="?page=3">3</a> <a href="?page=9">»</a>',
-        '<ul class="pagination"><li class="active"><a href="#">2</a><li><a href="?page=3">3</a><li><a href="?page=11">Next</a></ul>',
+        '<ul class="pagination"><li class="active"><a href="#">2</a>'
+        '<li><a href="?page=3">3</a><li><a href="?page=11">Next</a></ul>',
         '<button data-url="/pottery?page=3">Show more</button>',
         '<button data-next-url="/pottery?page=3">Encore</button>',
         '<button class="load-more" data-next-page="3">Load more</button>',
