@@ -56,6 +56,9 @@ def _attempt(scrape: Scrape, turns: Turns, deadline: Deadline) -> Answer:
     try:
         reading = _read(scrape, turns, deadline)
     except ScrapeFailure as failure:
+        if scrape.preview and failure.reason == Reason.PARSE_ERROR and failure.response:
+            # Kept, since this is the page that the operator needs to repair a recipe on.
+            return _with_page(scrape, failure.response, Extraction(error=failure.detail))
         return Answer(
             reason=failure.reason, detail=printable(failure.detail), retry_after=failure.retry_after
         )
@@ -66,11 +69,16 @@ def _attempt(scrape: Scrape, turns: Turns, deadline: Deadline) -> Answer:
         return Answer(reason=failure.reason, detail=failure.detail, retry_after=failure.retry_after)
     except Interrupted:
         return Answer(reason=Shortage.WORKERS, detail="The worker is shutting down.", retry_after=1)
-    with closing(reading.response):
-        snapshot = Snapshot.of(reading.response, scrape.type) if scrape.preview else None
-    if snapshot:
-        snapshot.save()
-    return Answer(extraction=reading.extraction, snapshot_id=snapshot.pk if snapshot else None)
+    return _with_page(scrape, reading.response, reading.extraction)
+
+
+def _with_page(scrape: Scrape, response: Response, extraction: Extraction | None) -> Answer:
+    with closing(response):
+        if not scrape.preview:
+            return Answer(extraction=extraction)
+        snapshot = Snapshot.of(response, scrape.type)
+    snapshot.save()
+    return Answer(extraction=extraction, snapshot_id=snapshot.pk)
 
 
 def _read(scrape: Scrape, turns: Turns, deadline: Deadline) -> Reading:

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 # Beat dispatches once a second, so a turn nearer than this is better waited for than handed back.
 DISPATCH_SECONDS = 2
+# An operator may end a shortage at any time, by adding a proxy or a browser.
+LONGEST_SHORTAGE_SECONDS = 30
 
 
 def run_slice_and_dispatch(token: UUID, worker: Worker) -> None:
@@ -136,7 +138,9 @@ class _Slice:
     def _note_provider(self) -> None:
         stored = Provider.objects.filter(pk=self.hold.provider.pk)
         if self.shortage:
-            lead = DISPATCH_SECONDS if isinstance(self.shortage, TurnTooFar) else 0
-            stored.update(not_before=timezone.now() + timedelta(seconds=self.shortage.retry_after - lead))
+            wait = self.shortage.retry_after
+            is_turn = isinstance(self.shortage, TurnTooFar)
+            wait = wait - DISPATCH_SECONDS if is_turn else min(wait, LONGEST_SHORTAGE_SECONDS)
+            stored.update(not_before=timezone.now() + timedelta(seconds=wait))
         elif self.hold.provider.error_streak:
             stored.update(error_streak=0)

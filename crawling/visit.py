@@ -103,19 +103,20 @@ class Visitor:
             body_digest=None if response.spool else digest(response.body),
             fingerprint=digest(items),
             shown=digest(shown) if shown and next_url else None,
-            links=self._leads(page, response.url, found),
+            links=self._leads(page, response, found),
             next_url=next_url,
             next_key=page_key(next_url) if next_url else None,
         )
 
-    def _leads(self, page: Entry, url: str, found: Extraction) -> list[Lead]:
-        source = self._source
+    def _leads(self, page: Entry, response: Response, found: Extraction) -> list[Lead]:
+        source, url = self._source, response.url
         if page.via == Via.PROBE or (page.via == Via.SITEMAP and found.type != "sitemap"):
             return []
         leads = routes.leads(source, url, found)
         if source.discovers:
             leads = [lead for lead in leads if self._requester.allows(lead.url)]
             if source.whole_shop and page.via == Via.START:
+                whole_shop.learn_currency(source.provider, response)
                 leads += whole_shop.other_ways_in(self._requester, url, found, has_categories=bool(leads))
         return leads
 

@@ -5,10 +5,13 @@ import re
 from crawling.access.requester import Requester
 from crawling.memory import Lead
 from crawling.models import Page, PageMemory
+from scraping.extract.feeds.shopify import shop_currency
+from scraping.extract.page import Page as HtmlPage
 from scraping.extract.result import Extraction
+from scraping.response import Response
 from scraping.urls import absolute, origin
 from sources.discovery import add_discovered
-from sources.models import CrawlRun, ParsingSource
+from sources.models import CrawlRun, ParsingSource, Provider
 
 Via = Page.Via
 Type = ParsingSource.Type
@@ -19,6 +22,12 @@ _USUAL_FEEDS = ("/products.json?limit=250", "/wp-json/wc/store/v1/products?per_p
 
 def is_home(source: ParsingSource) -> bool:
     return not source.parent_id and bool(_HOME_PATH.fullmatch(source.url.removeprefix(origin(source.url))))
+
+
+def learn_currency(provider: Provider, home: Response) -> None:
+    """Shopify's feed has prices without a currency."""
+    if not provider.default_currency and (currency := shop_currency(HtmlPage(home))):
+        Provider.objects.filter(pk=provider.pk, default_currency="").update(default_currency=currency)
 
 
 def other_ways_in(requester: Requester, url: str, found: Extraction, *, has_categories: bool) -> list[Lead]:

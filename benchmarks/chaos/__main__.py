@@ -69,9 +69,7 @@ def _run(cluster: Cluster, options: argparse.Namespace) -> list[str]:
     print(f"Stopped by themselves and restarted: {dict(restarts) or 'none'}")
     for shop in shops:
         allowed = shop.rate * RATE_WINDOW_SECONDS
-        print(
-            f"{len(shop.shop.log)} requests, at most {shop.busiest_window()} in a window that allows {allowed:g}"
-        )
+        print(f"{len(shop.shop.log)} requests; busiest window {shop.busiest_window()} of {allowed:g}")
     return []
 
 

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 MOST_SLOWDOWN = 64.0
 RECOVERY_A_PAGE = 0.9
-REFUSALS_TO_BLOCK = 3
+MANY_REFUSALS = 3
 # Other workers learn of a cooldown from their next heartbeat; the limiter holds them until then.
 _NEWS_SECONDS = 3
 
@@ -58,11 +58,11 @@ def record_throttling(provider: Provider, failure: ScrapeFailure) -> None:
     _announce(provider)
 
 
-def refusals_make_a_block(provider: Provider) -> bool:
+def refusals_are_many(provider: Provider) -> bool:
     """Counts one plain 401 or 403, and says whether there have been too many in a row."""
     _row(provider).update(refusal_streak=F("refusal_streak") + 1)
     provider.refresh_from_db(fields=["refusal_streak"])
-    return provider.refusal_streak >= REFUSALS_TO_BLOCK
+    return provider.refusal_streak >= MANY_REFUSALS
 
 
 def record_success(provider: Provider) -> None:

@@ -3,6 +3,7 @@
 from crawling.access import cooldown, tiers
 from crawling.access.cooldown import ProviderBlocked
 from crawling.access.requester import Ask, Reading, Requester
+from crawling.models import PageMemory
 from scraping.failures import CapacityFailure, Reason, ScrapeFailure
 from scraping.urls import origin
 
@@ -24,23 +25,25 @@ def read_page(requester: Requester, ask: Ask) -> Reading:
 def _is_block(failure: ScrapeFailure, requester: Requester, ask: Ask) -> bool:
     if isinstance(failure, ProviderBlocked) or failure.reason == Reason.BROWSER_BLOCKED:
         return True
-    # A plain 401 or 403 is one page's failure, unless there is more to it.
-    return failure.reason == Reason.BLOCKED and (
-        cooldown.refusals_make_a_block(requester.provider)
-        or (ask.vital and _home_refused(requester, ask.url))
-    )
+    if failure.reason != Reason.BLOCKED:
+        return False
+    # A plain 401 or 403 is one page's failure, unless a page that should be open is refused as well.
+    if cooldown.refusals_are_many(requester.provider):
+        known = PageMemory.objects.filter(source__provider=requester.provider, type__in=["product", "list"])
+        last_read = known.order_by("-fetched_at").values_list("url", flat=True).first()
+        return last_read in (None, ask.url) or _is_refused(requester, str(last_read))
+    home = f"{origin(ask.url)}/"
+    return ask.vital and (ask.url == home or _is_refused(requester, home))
 
 
-def _home_refused(requester: Requester, refused_url: str) -> bool:
-    home = f"{origin(refused_url)}/"
-    if refused_url == home:
-        return True
+def _is_refused(requester: Requester, url: str) -> bool:
     try:
-        requester.read(Ask(home, lambda response: None, guess=True), in_browser=False)
+        requester.read(Ask(url, lambda response: None, guess=True), in_browser=False)
     except ScrapeFailure as failure:
         return failure.reason == Reason.BLOCKED
     except CapacityFailure:
-        pass
+        return False
+    cooldown.record_success(requester.provider)
     return False
 
 

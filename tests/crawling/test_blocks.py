@@ -71,6 +71,16 @@ def test_one_forbidden_category_does_not_stop_its_provider(crawler, shop):
     assert not provider().cooling_down
 
 
+def test_pages_that_are_always_forbidden_are_no_block_even_side_by_side(crawler, new_shop):
+    shop = new_shop(products=80)
+    shop.replies |= {f"/p/{number}": Reply("Forbidden", 403) for number in (10, 30, 50, 70)}
+    source = crawler.add(f"{shop.url}/sitemap.xml")
+    # The second run begins with the pages that have never been read.
+    assert [crawler.crawl(source).state for _ in range(2)] == ["complete"] * 2
+    shop.replies |= {"*": Reply("Forbidden", 403), "/sitemap.xml": None}
+    assert (crawler.crawl(source).reason, provider().cooling_down) == ("blocked", True)
+
+
 @pytest.mark.parametrize(("path", "requests"), [("/c/mugs", 3), ("/sitemap.xml", 5)])
 def test_a_shop_that_forbids_everything_is_a_block(crawler, shop, path, requests):
     shop.replies |= {"*": Reply("Forbidden", 403), "/sitemap.xml": None}

@@ -43,6 +43,13 @@ def test_without_feed_or_categories_the_sitemap_serves(crawler, shop, robots):
     assert (children(source), Product.objects.count()) == ([("sitemap.xml", "sitemap")], 30)
 
 
+@pytest.mark.parametrize("next_url", [None, "/?page=2"])
+def test_a_home_page_that_is_the_catalogue_is_a_list(crawler, shop, next_url):
+    shop.replies |= {"/": shop.list_page(range(1, 9), next_url), "/?page=2": shop.list_page([9])}
+    source = crawler.add(shop.url)
+    assert (crawler.crawl(source).created, source.type) == (9 if next_url else 8, "list")
+
+
 def test_a_home_page_that_leads_nowhere_says_so(crawler, shop):
     shop.replies |= {
         "*": Reply(document("Shop", "<h1>Welcome</h1><p>Hello.</p>")),

@@ -28,7 +28,7 @@ def test_due_sources_go_by_priority_and_then_age(crawler):
 
 
 def test_a_low_priority_that_has_waited_long_enough_goes_first(crawler):
-    low, high = (crawler.add(f"shop.example/{n}", provider={"concurrency": 1}, priority=n) for n in (1, 100))
+    low, _high = (crawler.add(f"shop.example/{n}", provider={"concurrency": 1}, priority=n) for n in (1, 100))
     queue_due_runs()
     low.runs.update(turn_at=turn_at(low.priority, timezone.now() - timedelta(hours=1)))
     assert served_sources(crawler) == [low]

@@ -21,6 +21,7 @@ _START = re.compile(r'\{\s*"products"\s*:\s*\[\s*(\])?')
 # What comes before it is the shop's address, with a market such as /en-gb.
 _FEED_PATH = re.compile(r"(?:/collections/[^/?#]+)?/products\.json(?=[?#]|$)")
 _CURRENCY_COOKIE = re.compile(r"\bcart_currency=([A-Z]{3})\b")
+_PAGE_CURRENCY = re.compile(r'Shopify\.currency\s*=\s*\{\s*"active":\s*"([A-Z]{3})"')
 _PAGE_SIGNS = (
     'meta[name="shopify-digital-wallet"], meta[name="shopify-checkout-api-token"], #shopify-features,'
     '.shopify-section, link[href*="/cdn/shop/t/"], script[src*="/cdn/shop/t/"],'
@@ -80,6 +81,12 @@ def feed_url(page: Page) -> str | None:
     if page.tree.css_first(_PAGE_SIGNS) or "Shopify.theme" in page.text or "Shopify.shop =" in page.text:
         return f"{urls.origin(page.url)}/products.json?limit={_MAX_LIMIT}"
     return None
+
+
+def shop_currency(page: Page) -> str | None:
+    """The currency of the feed's prices, which the shop's pages name and the feed does not."""
+    found = _PAGE_CURRENCY.search(page.text)
+    return found[1] if found else None
 
 
 def _next_url(url: str, count: int) -> str | None:
