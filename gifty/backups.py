@@ -39,7 +39,7 @@ class Database:
         with preflight.connect() as connection:
             if LANDMARK_TABLE not in _tables(connection):
                 raise StackError("There is nothing to back up: Gifty has not used this database yet.")
-        command = [self._folder / "pg_dump", "--format=custom", "--dbname", self._address]
+        command = [f"{self._folder}/pg_dump", "--format=custom", "--dbname", self._address]
         if archive:
             command.append(f"--file={archive}")
         dump = subprocess.run(command, env=self._environment, stderr=subprocess.PIPE)
@@ -65,7 +65,7 @@ class Database:
         with archive.open("rb") as file:
             if file.read(len(ARCHIVE_MAGIC)) != ARCHIVE_MAGIC:
                 raise StackError("That file is not a backup. Give one that `gifty backup` wrote.")
-        command = [self._folder / "pg_restore", "--list", archive]
+        command = [f"{self._folder}/pg_restore", "--list", str(archive)]
         contents = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if contents.returncode:
             raise StackError(f"The backup cannot be read, and nothing was changed: {contents.stderr}")
@@ -74,8 +74,8 @@ class Database:
 
     def _replay(self, archive: Path, errors: IO[bytes]) -> bool:
         """Feed the archive's SQL to one transaction, and commit only if all of it could be read."""
-        read = [self._folder / "pg_restore", *PORTABLE, "--file=-", archive]
-        write = [self._folder / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--dbname", self._address]
+        read = [f"{self._folder}/pg_restore", *PORTABLE, "--file=-", str(archive)]
+        write = [f"{self._folder}/psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--dbname", self._address]
         with (
             subprocess.Popen(read, stdout=subprocess.PIPE, stderr=errors) as reader,
             suppress(BrokenPipeError),

@@ -66,8 +66,7 @@ class Up:
                 with supervised(roles):
                     self._wait_for(roles)
                     print(self._banner(admin_opens), flush=True)
-                    while True:
-                        time.sleep(3600)
+                    _wait_for_interruption()
 
     def _stop_leftovers(self) -> None:
         """A `gifty up` that was killed outright leaves its servers, and roles on their way out."""
@@ -112,15 +111,17 @@ class Up:
         return roles
 
     def _wait_for(self, roles: list[Role]) -> None:
-        probes = [
-            ("web", partial(readiness.serves, self.reachable_host, self.port, "/health")),
+        role = {role.name: role for role in roles}
+        probes: list[readiness.Probe] = [
+            ("web", partial(readiness.serves, role["web"], self.reachable_host, self.port, "/health")),
+            ("worker", partial(readiness.has_heartbeat, role["worker"])),
             ("worker", readiness.worker_answers),
-            ("flower", partial(readiness.serves, LOOPBACK, self.flower_port, "/healthcheck")),
+            ("beat", partial(readiness.has_heartbeat, role["beat"])),
+            ("flower", partial(readiness.serves, role["flower"], LOOPBACK, self.flower_port, "/healthcheck")),
         ]
         if self.demo:
-            probes.append(("shops", partial(readiness.serves, LOOPBACK, LINEUP[0].port(self.folder), "/")))
-        beating = [role for role in roles if role.name in ("worker", "beat")]
-        probes += [(role.name, partial(readiness.has_heartbeat, role)) for role in beating]
+            port = LINEUP[0].port(self.folder)
+            probes.append(("shops", partial(readiness.serves, role["shops"], LOOPBACK, port, "/")))
         readiness.wait_until_ready(roles, probes)
         connection.close_pool()  # type: ignore[attr-defined]
 
@@ -143,6 +144,13 @@ class Up:
         }
         table = "\n".join(f"  {label:<10} {text}" for label, text in lines.items() if text)
         return f"Gifty is ready at {self.url}/\n\n{table}\n\nCtrl-C stops it; the data stays."
+
+
+def _wait_for_interruption() -> None:
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(3600)
+    print("\nStopping.", flush=True)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -84,7 +84,12 @@ class Postgres(Server):
         if not self.durable:
             flags.append("--no-sync")
         with unprivileged_access(self.root) as (root, account):
-            command = [folder / "initdb", "-D", root / draft.name, "--pwfile", root / "password", *flags]
+            command = [
+                f"{folder}/initdb",
+                f"--pgdata={root / draft.name}",
+                f"--pwfile={root}/password",
+                *flags,
+            ]
             made = subprocess.run(
                 command, cwd="/", env=_environment(), capture_output=True, text=True, **account
             )

@@ -44,7 +44,7 @@ def plain_errors(*, verbose: bool = False) -> Iterator[None]:
 
 def connect() -> psycopg.Connection:
     """A connection outside the pool, which would hide the reason for a failure behind its own timeout."""
-    parameters = {"connect_timeout": CONNECT_SECONDS, **connection.get_connection_params()}  # type: ignore[attr-defined]
+    parameters = {"connect_timeout": CONNECT_SECONDS, **connection.get_connection_params()}
     try:
         return psycopg.connect(autocommit=True, **parameters)
     except psycopg.ProgrammingError as error:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from socket import gethostname
 
+import psutil
 from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
@@ -13,9 +14,11 @@ from gifty.local import StackError
 from gifty.local.roles import Role
 
 READY_SECONDS = 300
+# A part's name, and whether it answers yet.
+Probe = tuple[str, Callable[[], bool]]
 
 
-def wait_until_ready(roles: Sequence[Role], probes: Iterable[tuple[str, Callable[[], bool]]]) -> None:
+def wait_until_ready(roles: Sequence[Role], probes: Iterable[Probe]) -> None:
     deadline = time.monotonic() + READY_SECONDS
     for name, answers in probes:
         while not answers():
@@ -29,7 +32,10 @@ def wait_until_ready(roles: Sequence[Role], probes: Iterable[tuple[str, Callable
             time.sleep(0.2)
 
 
-def serves(host: str, port: int, path: str) -> bool:
+def serves(role: Role, host: str, port: int, path: str) -> bool:
+    # Another program may have taken the port while the role was starting, and answer in its place.
+    if not _listens(role, port):
+        return False
     client = http.client.HTTPConnection(host, port, timeout=10)
     try:
         client.request("GET", path, headers={"Host": "localhost"})
@@ -59,3 +65,11 @@ def has_heartbeat(role: Role) -> bool:
         return False
     finally:
         connection.close()
+
+
+def _listens(role: Role, port: int) -> bool:
+    try:
+        sockets = psutil.Process(role.daemon.pid).net_connections("tcp")
+    except psutil.Error:
+        return False
+    return any(socket.status == psutil.CONN_LISTEN and socket.laddr.port == port for socket in sockets)

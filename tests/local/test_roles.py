@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from gifty.demo import Shop, serve
 from gifty.local import StackError, daemon, readiness
 from gifty.local.ports import free_port
 from gifty.local.roles import Role, supervised
@@ -20,9 +21,15 @@ def test_role_is_started_again_when_it_dies_and_stopped_at_the_end(tmp_path):
     with supervised([role]):
         first = role.daemon.pid
         os.kill(first, signal.SIGKILL)
-        wait_until(lambda: role.daemon.pid != first and readiness.serves("127.0.0.1", port, "/"))
+        wait_until(lambda: role.daemon.pid != first and readiness.serves(role, "127.0.0.1", port, "/"))
     assert role.deaths == 1
     assert not role.daemon.is_running()
+
+
+def test_another_program_on_the_port_does_not_make_a_role_ready(tmp_path):
+    role, _ = shops(tmp_path)
+    with serve(Shop()) as other, supervised([role]):
+        assert not readiness.serves(role, "127.0.0.1", int(other.rpartition(":")[2]), "/")
 
 
 def test_role_ends_when_its_supervisor_is_gone(tmp_path):
