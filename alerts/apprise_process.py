@@ -10,6 +10,7 @@ import logging
 import mimetypes
 import os
 import re
+import site
 import socket
 import sys
 import zoneinfo
@@ -24,7 +25,9 @@ from scraping.fetch.guard import AddressGuard, is_address
 _LOCAL_SCHEMES = ("blink1", "dbus", "gio", "glib", "gnome", "kde", "macosx", "qt", "syslog", "windows")
 _CONNECTIONS = ("socket.connect", "socket.sendto", "socket.sendmsg")
 _LOCAL_ACTS = ("subprocess.", "os.system", "os.exec", "os.posix_spawn", "os.fork", "syslog.")
-_LIBRARIES = [Path(path).resolve() for path in (*sys.path[1:], *zoneinfo.TZPATH)]
+# Not all of sys.path, which may hold a checkout with its .env file.
+_PYTHON = (Path(os.__file__).parent, Path(apprise.__file__).parents[1], *site.getsitepackages())
+_LIBRARIES = [Path(path).resolve() for path in (*_PYTHON, *zoneinfo.TZPATH)]
 
 Failure = dict[str, Any]
 
@@ -64,7 +67,9 @@ def serve(address: str, message: dict[str, str] | None, allowed: list[str]) -> F
         return _final("This kind of channel would notify the server itself. Choose an online service.")
     log = io.StringIO()
     logging.basicConfig(stream=log, level=logging.WARNING)
-    # Both read the system's files on first use.
+    # Or the user's .netrc would be looked through for passwords.
+    os.environ["NETRC"] = ""
+    # This reads the system's files, so it comes before the confinement.
     mimetypes.init()
     notifier = apprise.Apprise(asset=apprise.AppriseAsset(app_id="Gifty", app_desc="Gifty", async_mode=False))
     sys.addaudithook(confinement := Confinement(AddressGuard.from_text(*allowed)))

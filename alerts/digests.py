@@ -61,7 +61,7 @@ def _may_go_on(size: int, run_ids: list[int]) -> bool:
 
 
 def _pack(rule: AlertRule) -> None:
-    """A person gets the first events and a count. A program gets them all, in as many deliveries as it takes."""
+    """A person gets the first events and a count. A program gets them all, in several deliveries."""
     waiting = rule.matches.order_by("-urgent", "id")
     if rule.outlet.automated:
         while matches := list(waiting[:MOST_EVENTS]):

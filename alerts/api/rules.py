@@ -75,7 +75,7 @@ class AlertRuleSerializer(Strict, serializers.ModelSerializer):
 
 
 class AlertRuleViewSet(viewsets.ModelViewSet):
-    """Which events to tell whom. `channel` comes back with *** for its secrets; sending that back keeps them."""
+    """Which events to tell whom. `channel` shows *** for its secrets; sending that back keeps them."""
 
     queryset = AlertRule.objects.select_related("provider").order_by("id")
     serializer_class = AlertRuleSerializer

@@ -73,7 +73,7 @@ class News:
 
     @cached_property
     def _switch(self) -> Change | None:
-        """The latest move from one currency to another, up to this change. Prices before it do not compare."""
+        """The latest change of currency up to this change. Prices before it do not compare."""
         past = (change for change in reversed(self._currency_changes) if change.at <= self.change.at)
         return next((change for change in past if change.old["currency"]), None)
 

@@ -1,0 +1,23 @@
+import pytest
+
+from alerts.channels import telegram as telegram_channel
+from tests.alerts.receivers import Receiver, TelegramStandIn
+
+
+@pytest.fixture
+def hook(settings):
+    settings.ALLOW_NETWORKS = "127.0.0.0/8"
+    with Receiver() as receiver:
+        yield receiver
+
+
+@pytest.fixture
+def telegram(settings):
+    with TelegramStandIn() as stand_in:
+        settings.ALLOW_NETWORKS, settings.TELEGRAM_API = "127.0.0.0/8", stand_in.url
+        yield stand_in
+
+
+@pytest.fixture
+def unpaced(monkeypatch):
+    monkeypatch.setattr(telegram_channel, "CHAT_PAUSE", 0)

@@ -1,0 +1,66 @@
+"""Short ways to set up rules and to move alerts along."""
+
+from datetime import timedelta
+
+from django.db.models import F
+
+from alerts import digests, matching, sending
+from alerts.models import AlertRule, Delivery, Lane, Match
+from tests.alerts.receivers import TOKEN
+from tests.ingestion.scenes import crawl, items, source
+
+CHAT = f"tgram://{TOKEN}/42"
+
+
+def rule(*events, channel="https://hooks.example/in", name="Watch", **fields):
+    return AlertRule.objects.create(
+        name=name, events=list(events or ["price_drop"]), channel=channel, **fields
+    )
+
+
+def known_source(*products, path="/mugs", **fields):
+    """A source that has had its first complete run."""
+    known = source(path, **fields)
+    crawl(known, *products)
+    return known
+
+
+def matched(of):
+    """Matches what is new, and takes the rule's events."""
+    matching.match_news()
+    events = [match.event for match in of.matches.order_by("id")]
+    of.matches.all().delete()
+    return events
+
+
+def names(of):
+    return [event["event"] for event in matched(of)]
+
+
+def titles(of):
+    return sorted(event["product"]["title"] for event in matched(of))
+
+
+def pass_time(seconds):
+    span = timedelta(seconds=seconds)
+    Match.objects.update(found_at=F("found_at") - span)
+    Delivery.objects.update(next_attempt_at=F("next_attempt_at") - span, queued_at=F("queued_at") - span)
+    Lane.objects.update(free_at=F("free_at") - span)
+
+
+def pack():
+    matching.match_news()
+    pass_time(digests.QUIET.total_seconds())
+    digests.pack_digests()
+
+
+def drop_prices(*products):
+    """Puts a fall from 10.00 to 8.00 of each named product into the outbox."""
+    products = products or ["mug"]
+    crawl(known_source(*items(products, "10.00")), *items(products, "8.00"))
+    pack()
+
+
+def send():
+    for thread in sending.start_senders():
+        thread.join()

@@ -1,0 +1,76 @@
+import pytest
+from django.contrib.auth.models import Permission
+
+from alerts import sending
+from alerts.models import AlertRule, Delivery
+from tests.admin.pages import act, edit, text, tree
+from tests.alerts.steps import CHAT, drop_prices, rule
+
+pytestmark = pytest.mark.django_db
+
+RULES, DELIVERIES = "/admin/alerts/alertrule/", "/admin/alerts/delivery/"
+
+
+def pages():
+    records = [(RULES, AlertRule), (DELIVERIES, Delivery)]
+    return [
+        RULES,
+        DELIVERIES,
+        *(f"{url}{one.pk}/change/" for url, model in records for one in model.objects.all()),
+    ]
+
+
+def test_a_new_webhook_rule_shows_its_secret_once_and_an_edit_keeps_it(admin_client):
+    address = "https://hooks.example/SECRET"
+    added = edit(admin_client, f"{RULES}add/", name="Drops", events=["price_drop", "gone"], channel=address)
+    made = AlertRule.objects.get()
+    assert made.secret and made.secret in text(added)
+    url = f"{RULES}{made.pk}/change/"
+    assert made.secret not in admin_client.get(url).text
+    assert edit(admin_client, url, events=["gone"]).status_code == 302
+    assert AlertRule.objects.values_list("events", "channel", "secret").get() == (
+        ["gone"],
+        address,
+        made.secret,
+    )
+
+
+def test_a_refused_form_does_not_repeat_the_channel(admin_client):
+    page = edit(admin_client, f"{RULES}add/", name="", events=["gone"], channel=CHAT, secret="own-SECRET")
+    assert "required" in text(page) and "SECRET" not in page.text
+
+
+def test_pages_show_no_secret_and_no_shops_markup_and_a_viewer_changes_nothing(
+    admin_client, client, django_user_model, hook
+):
+    watch = rule(channel=f"{hook.url}/SECRET", secret="own-SECRET", name="<img id=injected>")
+    rule(channel=CHAT)
+    drop_prices("<img id=injected>")
+    viewer = django_user_model.objects.create_user("viewer", is_staff=True)
+    viewer.user_permissions.set(Permission.objects.filter(codename__startswith="view_"))
+    client.force_login(viewer)
+    for url in pages():
+        for page in (admin_client.get(url), client.get(url)):
+            assert "SECRET" not in page.text and not tree(page).css("#injected"), url
+        assert not tree(page).css("#content input[name=action], [name=_save]"), url
+    act(client, RULES, "send_test", watch)
+    assert not hook.posts
+
+
+def test_the_test_button_tells_the_outcome_and_the_delivery_shows_its_attempts(admin_client, hook):
+    hook.script = [(503, {})]
+    watch = rule(channel=hook.url)
+    assert "Send test" in text(admin_client.get(f"{RULES}{watch.pk}/change/"))
+    assert "not delivered. The server answered HTTP 503" in text(act(admin_client, RULES, "send_test", watch))
+    failed = Delivery.objects.get()
+    assert "HTTP 503" in text(admin_client.get(f"{DELIVERIES}{failed.pk}/change/"))
+    assert "Queued 1 alert" in text(act(admin_client, DELIVERIES, "send_again", failed))
+    assert "Gave up on 1 alert" in text(act(admin_client, DELIVERIES, "give_up", failed))
+    assert "was delivered" in text(act(admin_client, RULES, "send_test", watch))
+    assert "Queued 2 tests" in text(act(admin_client, RULES, "send_test", watch, rule()))
+
+
+def test_a_rule_with_deliveries_can_be_deleted(admin_client):
+    watch = sending.queue_test(rule()).rule
+    assert admin_client.post(f"{RULES}{watch.pk}/delete/", {"post": "yes"}).status_code == 302
+    assert not Delivery.objects.exists()

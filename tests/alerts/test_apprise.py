@@ -1,0 +1,59 @@
+"""Each call starts a real Apprise process."""
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from alerts import sending
+from alerts.channels import address_meant
+from tests.alerts.receivers import Receiver
+from tests.alerts.steps import drop_prices, rule, send
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_a_drop_arrives_through_apprise_and_mentions_nobody(hook):
+    rule(channel=address_meant(f"json://{hook.authority}/in", ""))
+    drop_prices("@everyone")
+    send()
+    [post] = hook.posts
+    assert post.json["title"] == "Watch: Price drop"
+    assert "10.00 → 8.00 EUR" in post.json["message"] and "https://shop.example/p/" in post.json["message"]
+    assert "everyone" in post.json["message"] and "@everyone" not in post.json["message"]
+
+
+def test_a_failure_gives_its_status_and_no_secret(hook, caplog):
+    hook.script = [(503, {"error": "SECRET"})]
+    delivery = sending.send_test(rule(channel=f"form://me:SECRET@{hook.authority}/SECRET?optional=yes"))
+    assert "HTTP 503" in delivery.last_error and "SECRET" not in delivery.last_error + caplog.text
+
+
+@pytest.mark.parametrize(
+    "address", ["xml://localhost:{port}/", "mailto://127.0.0.1:{port}?from=a@shop.example"]
+)
+def test_apprise_is_under_the_address_guard(hook, settings, address):
+    settings.ALLOW_NETWORKS = ""
+    delivery = sending.send_test(rule(channel=address.format(port=hook.port)))
+    assert "address_refused" in delivery.last_error and not hook.connections
+
+
+def test_a_redirect_does_not_lead_apprise_past_the_guard(hook, settings):
+    settings.ALLOW_NETWORKS, settings.ALLOW_ENDPOINTS = "", hook.authority
+    with Receiver() as private:
+        hook.script = [(307, {}, {"Location": private.url})]
+        delivery = sending.send_test(rule(channel=f"json://{hook.authority}/?redirect=yes"))
+    assert "address_refused" in delivery.last_error and hook.posts and not private.connections
+
+
+def test_apprise_reads_no_local_file(hook, tmp_path):
+    (private := tmp_path / "private.json").write_text('{"type": "message", "attachments": ["PRIVATE"]}')
+    address = f"workflow://{hook.authority}/abc/signature?template={private}"
+    assert "local files" in sending.send_test(rule(channel=address)).last_error and not hook.connections
+
+
+@pytest.mark.parametrize(
+    ("address", "words"), [("syslog://", "server itself"), ("file://SECRET", "cannot use")]
+)
+def test_a_local_or_unknown_service_is_refused(address, words):
+    with pytest.raises(ValidationError, match=words) as refusal:
+        address_meant(address, "")
+    assert "SECRET" not in str(refusal.value)
