@@ -160,7 +160,7 @@ def _comes_after_current(page: Page, link: LexborNode, number: int) -> bool:
 
 def _is_current(page: Page, entry: LexborNode) -> bool:
     link = entry.css_first("a[href]") if entry.is_element_node else None
-    url = link and page.absolute(link.attributes["href"])
+    url = page.absolute(link.attributes["href"]) if link else None
     if (
         link is None
         or url is None
@@ -199,4 +199,4 @@ def _form_href(page: Page, field: LexborNode) -> str | None:
         return None
     fields = [node.attributes for node in (*form.css('input[type="hidden"][name]'), field)]
     action = (form.attributes.get("action") or page.url).partition("?")[0]
-    return f"{action}?{urlencode({each['name']: each.get('value') or '' for each in fields})}"
+    return f"{action}?{urlencode({str(each['name']): each.get('value') or '' for each in fields})}"

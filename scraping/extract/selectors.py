@@ -62,7 +62,8 @@ def _item_selectors(page: Page, cards: list[Card]) -> Iterator[str]:
     """Each names a container too, which keeps out like cards in a later page's carousel."""
     first = cards[0].nodes[0]
     own = [css for css in _names(first) if all(_matches(card.nodes[0], css) for card in cards)][:2]
-    scopes, node, joint = [], first.parent, " > "
+    scopes: list[str] = []
+    node, joint = first.parent, " > "
     while node is not None and len(scopes) < 12:
         scopes += [
             css + joint for css in _names(node)[:3] if css != node.tag or joint == " > " or css == "main"
