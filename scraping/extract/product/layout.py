@@ -13,6 +13,7 @@ from scraping.extract.product.roles import NO_ROLES, Roles, roles_of
 _UNREAD = frozenset(
     ("script", "style", "svg", "noscript", "template", "iframe", "select", "textarea", "-comment")
 )
+_UNREAD_ROLES = frozenset(("elsewhere", "overlay", "reviews"))
 _INLINE = frozenset(
     ("a", "abbr", "b", "bdi", "bdo", "big", "data", "em", "font", "i", "img", "mark", "meta", "link", "nobr",
      "small", "span", "strong", "sub", "sup", "time", "u", "wbr")
@@ -96,7 +97,7 @@ class Layout:
             elif (tag := node.tag or "") == "-text":
                 self._add_text(node.text_content or "", box)
                 node = node.next
-            elif tag not in _UNREAD and (inner := self._enter(node, tag, box)):
+            elif tag not in _UNREAD and not _is_empty(node, tag) and (inner := self._enter(node, tag, box)):
                 node, box = node.first_child, inner
             else:
                 node = node.next
@@ -129,7 +130,8 @@ class Layout:
             # The site's own, unlike a buy box's, stand far from the heading in the tree.
             return parent.parent is None or parent.parent.parent is None
         # Lists and hidden parts ahead of the heading are menus, often larger than the rest of the page.
-        return "elsewhere" in own or (self._heading_is_ahead and (tag == "ul" or "hidden" in own))
+        is_menu = self._heading_is_ahead and (tag == "ul" or "hidden" in own)
+        return is_menu or not _UNREAD_ROLES.isdisjoint(own)
 
     def _leave(self, box: Box) -> None:
         box.end = len(self.lines)
@@ -193,3 +195,8 @@ def _inherit(outer: Roles, own: Roles) -> Roles:
     if not own:
         return outer
     return (outer - {"former", "regular"} if "current" in own else outer) | own
+
+
+def _is_empty(node: LexborNode, tag: str) -> bool:
+    """Icons and spacers, which are many. They neither hold text nor end a line of it."""
+    return tag in ("i", "span", "meta", "link", "source") and node.first_child is None

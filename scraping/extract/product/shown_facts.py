@@ -15,7 +15,7 @@ _MIN_DESCRIPTION = 40
 # Lines from the heading.
 _DESCRIPTION_REACH = 300
 _CODE = re.compile(r"[^\W_][\w./+-]{1,39}+(?: [A-Z\d][A-Z\d./-]{0,11}+(?![\w:])){0,3}")
-_NOT_FACTS = frozenset(("reviews", "overlay", "button", "price", "other_amount"))
+_NOT_FACTS = frozenset(("button", "price", "other_amount"))
 
 
 def read_specs(layout: Layout, lines: list[Line]) -> dict[str, str]:
@@ -33,7 +33,7 @@ def read_specs(layout: Layout, lines: list[Line]) -> dict[str, str]:
 def read_labelled(layout: Layout, lines: list[Line]) -> dict[str, list[str]]:
     """The values under each kind of label (sku, model, gtin, brand), the nearest to the heading first."""
     found: dict[str, list[str]] = {"sku": [], "model": [], "gtin": [], "brand": []}
-    short = [line for line in lines if len(line.text) < 120 and "reviews" not in line.roles]
+    short = [line for line in lines if len(line.text) < 120]
     for line in sorted(short, key=lambda line: ("hidden" in line.roles, layout.distance(line))):
         for part in re.split(r" ?[|•·] ?", line.text):
             if labelled := split_label(part):

@@ -22,7 +22,6 @@ _MAX_LINE_LENGTH = 200
 _BLOCK = 5
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d]{2}")
-_UNSEEN = frozenset(("hidden", "overlay", "reviews"))
 
 
 @dataclass(slots=True)
@@ -53,7 +52,7 @@ def read_shown_prices(
     numbered = [
         line
         for line in lines
-        if len(line.text) <= _MAX_LINE_LENGTH and _UNSEEN.isdisjoint(line.roles) and _DIGIT.search(line.text)
+        if len(line.text) <= _MAX_LINE_LENGTH and "hidden" not in line.roles and _DIGIT.search(line.text)
     ]
     shown = [
         price

@@ -12,7 +12,6 @@ from scraping.phrases import words_of
 _REACH = 150
 _NEAR = 40
 _MAX_LENGTH = 120
-_UNSEEN = frozenset(("hidden", "overlay", "reviews"))
 
 
 class ShownStock(NamedTuple):
@@ -38,7 +37,7 @@ def find_buy_buttons(layout: Layout, lines: list[Line]) -> list[Line]:
         for line in lines
         if ("button" in line.roles or "buy" in line.roles or line.box.tag == "a")
         and len(line.text) < 50
-        and _UNSEEN.isdisjoint(line.roles)
+        and "hidden" not in line.roles
         and layout.distance(line) <= _REACH
         and _says_buy(line)
     ]
@@ -70,7 +69,7 @@ def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line], ski
 def _statement(layout: Layout, line: Line, phrase: StockPhrase) -> _Statement | None:
     """What the line says, if it is there to say whether this product can be had."""
     distance, roles = layout.distance(line), line.roles
-    if not _UNSEEN.isdisjoint(roles) or ("other_stock" in roles and "buy" not in roles):
+    if "hidden" in roles or ("other_stock" in roles and "buy" not in roles):
         return None
     if not distance or line.text.endswith("?") or (line.box.linked and "button" not in roles):
         return None
