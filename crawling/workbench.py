@@ -9,9 +9,9 @@ from django.db import transaction
 from crawling.models import Snapshot
 from scraping.extract import extract
 from scraping.extract.result import Extraction
-from scraping.urls import page_key
+from scraping.urls import page_key, site_host
 from sources.models import ParsingSource, Provider
-from sources.registry import add_source, provider_for
+from sources.registry import add_source
 
 Recipe = dict[str, str]
 
@@ -26,11 +26,17 @@ class Workbench:
 
     @cached_property
     def provider(self) -> Provider:
-        return self.known_source.provider if self.known_source else provider_for(self.url)
+        """Unsaved when the shop has none yet: looking at a page writes nothing."""
+        if self.known_source:
+            return self.known_source.provider
+        host = site_host(self.url)
+        listed = Provider.objects.filter(hosts__contains=[host]).order_by("pk").first()
+        return listed or Provider.objects.filter(key=host).first() or Provider(key=host)
 
     @cached_property
     def source(self) -> ParsingSource | None:
-        return self.known_source or self.provider.sources.filter(url_key=page_key(self.url)).first()
+        same = ParsingSource.objects.filter(provider__key=self.provider.key, url_key=page_key(self.url))
+        return self.known_source or same.first()
 
     @cached_property
     def derived(self) -> Recipe:
@@ -53,7 +59,7 @@ class Workbench:
         source = self.source or add_source(self.url, site_key=self.provider.key, type=self.type)[0]
         recipe = self._worth_keeping(typed)
         if whole_shop:
-            Provider.objects.filter(pk=self.provider.pk).update(recipe=recipe)
+            Provider.objects.filter(pk=source.provider_id).update(recipe=recipe)
         inherited = recipe if whole_shop else self.provider.recipe or {}
         own = {field: selector for field, selector in recipe.items() if inherited.get(field) != selector}
         ParsingSource.objects.filter(pk=source.pk).update(recipe=own)

@@ -100,7 +100,10 @@ class SourceAdmin(PanelAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
         """Django's own would load and list every page and listing of these sources."""
-        names = [f"{source}, with its runs. Its products stay." for source in objs]
+        names = [
+            f"{source}, with its runs and any alert rules limited to it. Its products stay."
+            for source in objs
+        ]
         return names, {"sources": len(names)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: ParsingSource) -> None:

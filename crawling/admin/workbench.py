@@ -36,7 +36,7 @@ class Origin(NamedTuple):
 
 def workbench(request: HttpRequest, pk: int) -> HttpResponse:
     bench = _open(request, get_object_or_404(Snapshot.objects.select_related("run__source__provider"), pk=pk))
-    start = bench.stored or bench.derived
+    start = bench.derived if "afresh" in request.GET else bench.stored or bench.derived
     form = RecipeForm(request.POST) if request.method == "POST" else RecipeForm(initial={"recipe": start})
     if form.is_valid() and "save" in request.POST:
         return _save(request, bench, **form.cleaned_data)

@@ -4,9 +4,11 @@ import hashlib
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.http import HttpRequest
 from django.utils import timezone
 from unfold.forms import AuthenticationForm
 
@@ -25,7 +27,7 @@ class SlowingLoginForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         if self.errors:
             return self.cleaned_data
-        address = self.request.META.get("REMOTE_ADDR", "")
+        address = _address(self.request)
         by_address, by_name = _key(address), _key(address, self.cleaned_data["username"].casefold())
         # Counted before the password is checked, so that guesses sent together cannot all slip through.
         _count_attempt({by_address: FREE_FOR_AN_ADDRESS, by_name: FREE_FOR_A_NAME})
@@ -33,6 +35,12 @@ class SlowingLoginForm(AuthenticationForm):
         LoginAttempts.objects.filter(key=by_name).delete()
         LoginAttempts.objects.filter(key=by_address, failures__gt=0).update(failures=F("failures") - 1)
         return cleaned
+
+
+def _address(request: HttpRequest) -> str:
+    """Behind a TLS proxy, the address that the proxy appended; a client can write any of the earlier ones."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
+    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
 
 
 def _key(*parts: str) -> str:

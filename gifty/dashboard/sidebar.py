@@ -18,6 +18,10 @@ SECTIONS: dict[str, list[tuple[str, ...]]] = {
         ("Changes", "history", "ingestion.change"),
         ("Exchange rates", "currency_exchange", "ingestion.exchangerate"),
     ],
+    "Alerts": [
+        ("Rules", "notifications", "alerts.alertrule"),
+        ("Deliveries", "outbox", "alerts.delivery"),
+    ],
     "Administration": [
         ("API tokens", "key", "gifty.token"),
         ("Users", "person", "auth.user"),

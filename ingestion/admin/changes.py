@@ -3,7 +3,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Max, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from unfold.contrib.filters.admin import DropdownFilter
@@ -11,7 +12,6 @@ from unfold.contrib.filters.admin import DropdownFilter
 from ingestion.models import Change, Product
 from sources.admin import display
 from sources.admin.base import ReadOnlyAdmin
-from sources.wording import NOTHING
 
 # Only price changes have an index of their own, and a rare kind must not cost a scan of the whole history.
 KIND_WINDOW = 100_000
@@ -36,19 +36,22 @@ class KindFilter(DropdownFilter):
 @admin.register(Change)
 class ChangeAdmin(ReadOnlyAdmin):
     list_display = ["item", "event", "summary", "when"]
-    list_display_links = None
     list_filter = [KindFilter]
     ordering = ["-id"]
-    fields = readonly_fields = ["item", "event", "summary", "when"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Change]:
         return super().get_queryset(request).prefetch_related("product__provider")
 
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        """A change is best read in its product's log."""
+        change = self.get_object(request, object_id) if self.has_view_permission(request) else None
+        if change is None:
+            return super().change_view(request, object_id, *args, **kwargs)
+        return redirect(display.admin_url(change.product))
+
     @admin.display(description="Product")
     def item(self, change: Change) -> str:
-        return format_html(
-            '<a href="{}">{}</a>', display.admin_url(change.product), product_cell(change.product)
-        )
+        return product_cell(change.product)
 
     @admin.display(description="Kind")
     def event(self, change: Change) -> str:
@@ -102,4 +105,4 @@ def _field_summary(field: str, old: object, new: object) -> str:
 
 
 def _brief(value: object) -> str:
-    return NOTHING if value is None else Truncator(str(value)).chars(60)
+    return "none" if value is None else Truncator(str(value)).chars(60)

@@ -64,7 +64,11 @@ class PanelAdmin(ModelAdmin):
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         if any("\0" in value for _, values in request.GET.lists() for value in values):
             raise BadRequest("A filter holds a NUL character.")
-        return super().get_changelist_instance(request)
+        changelist = super().get_changelist_instance(request)
+        if not (changelist.query or changelist.get_filters_params()):
+            # Without this, Unfold offers to "show all" of a list that is not filtered.
+            changelist.full_result_count = changelist.result_count
+        return changelist
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
         """A button on any page may post to the list's actions, and name in `next` where to return."""

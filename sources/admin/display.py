@@ -13,10 +13,10 @@ from django.utils.safestring import SafeString
 from sources.wording import NOTHING, ago
 
 _TONES = {
-    "good": ("active", "complete", "in_stock", "new", "returned", "up"),
-    "busy": ("running", "queued", "preorder", "price"),
-    "warn": ("cooling_down", "on_hold", "quarantined", "waiting"),
-    "bad": ("error", "incomplete", "broken", "out_of_stock", "revoked", "stopped", "down"),
+    "good": ("active", "complete", "in_stock", "new", "returned", "delivered"),
+    "busy": ("running", "queued", "preorder", "price", "pending"),
+    "warn": ("cooling_down", "on_hold", "quarantined"),
+    "bad": ("error", "incomplete", "broken", "out_of_stock", "revoked", "failed"),
 }
 TONE_OF = {value: tone for tone, values in _TONES.items() for value in values}
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)

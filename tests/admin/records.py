@@ -55,7 +55,7 @@ def heartbeat(role, name=None, seconds_ago=0, **fields):
 def shelf(prices=("8.00", "9.50", "12.00", "14.00")):
     """A list whose cards show a member's price and, less prominently, a trade price."""
     cards = "".join(
-        f'<li class="card"><a href="/p/{number}"><img src="/{number}.png" alt=""><h2>Mug number {number}</h2></a>'
+        f'<li class="card"><a href="/p/{number}"><img src="/{number}.png"><h2>Mug number {number}</h2></a>'
         f'<span class="price">€{price}</span><i class="trade" data-amount="{number + 1}.25"></i></li>'
         for number, price in enumerate(prices)
     )

@@ -36,6 +36,20 @@ def test_guessing_across_many_names_is_slowed_too(client, db):
     assert b"Too many failed logins" in log_in(client, "wrong", "another").content
 
 
+def test_the_login_page_opened_directly_leads_to_the_dashboard(client, admin_user):
+    assert client.post("/admin/login/", {"username": "admin", "password": "password"}).url == "/admin/"
+
+
+def test_the_forwarded_address_counts_only_behind_a_proxy(client, admin_user, settings):
+    for _ in range(FREE_FOR_A_NAME):
+        log_in(client, "wrong")
+    let_pass(-600)
+    forwarded = {"headers": {"X-Forwarded-For": "127.0.0.1, 127.0.0.2"}}
+    assert b"Too many failed logins" in log_in(client, "password", **forwarded).content
+    settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    assert log_in(client, "password", **forwarded).status_code == 302
+
+
 def test_good_logins_are_never_slowed(client, admin_user):
     assert {log_in(client, "password").status_code for _ in range(FREE_FOR_AN_ADDRESS + 2)} == {302}
 

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import httpx
+import psycopg
 import pytest
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
@@ -124,3 +126,12 @@ def test_pending_migrations_are_starting(client, db, monkeypatch):
     MigrationRecorder.Migration.objects.filter(app="dashboard").delete()
     response = client.get("/health")
     assert (response.status_code, response.json()) == (503, {"status": "starting"})
+
+
+def test_a_lost_database_is_a_503_and_not_an_error_page(stack, postgres_server):
+    stack.start("web")
+    name = stack.sql("SELECT current_database()")[0][0]
+    with psycopg.connect(postgres_server.url, autocommit=True) as server:
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    response = httpx.get(f"{stack.url}/health", timeout=60, trust_env=False)
+    assert (response.status_code, response.json()) == (503, {"status": "degraded"})

@@ -93,7 +93,7 @@ def test_a_recipe_is_repaired_on_the_saved_page(page, stack, shop):
 
     page.goto(f"{stack.url}/admin/sources/parsingsource/add/")
     page.get_by_label("Address").fill(f"{shop(site)}/mugs")
-    page.get_by_role("link", name="Recipe").click()
+    page.locator("form a", has_text="Recipe").click()
     page.locator("[name=recipe_item]").fill(".old-layout")
     page.locator("[name=_continue]").click()
     page.get_by_role("link", name="Repair the recipe").click()

@@ -12,7 +12,7 @@ def open_bench(client, run=None, query=""):
 
 def test_untouched_selectors_add_the_typed_address_with_no_recipe(admin_client):
     url, values = open_bench(admin_client, query="?url=shop.example/before-redirect")
-    assert values["recipe_item"] and not ParsingSource.objects.exists()
+    assert values["recipe_item"] and not Provider.objects.exists()
     admin_client.post(url, values | {"save": 1})
     assert ParsingSource.objects.values_list("url", "recipe").get() == (
         "https://shop.example/before-redirect",
@@ -39,6 +39,18 @@ def test_a_recipe_for_the_whole_shop_replaces_the_sources_own(admin_client):
     admin_client.post(url, values | {"recipe_price": TRADE_PRICE, "whole_shop": "on", "save": 1})
     assert Provider.objects.get().recipe == {"item": ".card", "price": TRADE_PRICE}
     assert ParsingSource.objects.get().recipe == {}
+
+
+def test_a_broken_recipe_can_be_begun_afresh_from_the_derived_selectors(admin_client):
+    run = records.crawl(records.source(recipe={"item": ".gone"}), reason="parse_error")
+    url, values = open_bench(admin_client, run, "?afresh=1")
+    assert values["recipe_item"] != ".gone"
+    assert "Products 4" in text(admin_client.post(url, values), "#result")
+
+
+def test_with_no_worker_the_preview_says_so_at_once(admin_client):
+    page = admin_client.post(f"{SOURCES}preview/", {"url": "http://127.0.0.1/"})
+    assert "No worker is running." in text(page, ".g-notice")
 
 
 def test_a_bad_address_is_refused_before_anything_is_fetched(admin_client):
