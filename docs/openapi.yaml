@@ -4,6 +4,325 @@ info:
   version: '1'
   description: 'Send `Authorization: Token …`. The command `gifty token` makes one.'
 paths:
+  /api/v1/alert-deliveries/:
+    get:
+      operationId: alert_deliveries_list
+      description: Alerts and digests with their attempts, newest first.
+      parameters:
+      - name: cursor
+        in: query
+        schema:
+          type: string
+        description: From `next`.
+      - name: page_size
+        in: query
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - in: query
+        name: rule
+        schema:
+          type: integer
+        description: A rule's id.
+      - in: query
+        name: state
+        schema:
+          type: string
+          x-spec-enum-id: 99733768b07b9048
+          enum:
+          - delivered
+          - failed
+          - pending
+        description: |+
+          One of pending, delivered, failed.
+
+      tags:
+      - alert-deliveries
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDeliveryList'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/alert-deliveries/{id}/:
+    get:
+      operationId: alert_deliveries_retrieve
+      description: Alerts and digests with their attempts, newest first.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this delivery.
+        required: true
+      tags:
+      - alert-deliveries
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/alert-deliveries/{id}/retry/:
+    post:
+      operationId: alert_deliveries_retry_create
+      description: Makes a failed or waiting delivery due now. A delivered one stays
+        as it is.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this delivery.
+        required: true
+      tags:
+      - alert-deliveries
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/alert-rules/:
+    get:
+      operationId: alert_rules_list
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      parameters:
+      - name: cursor
+        in: query
+        schema:
+          type: string
+        description: From `next`.
+      - name: page_size
+        in: query
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedAlertRuleList'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: alert_rules_create
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AlertRuleRequest'
+        required: true
+      security:
+      - token: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/alert-rules/{id}/:
+    get:
+      operationId: alert_rules_retrieve
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this alert rule.
+        required: true
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    put:
+      operationId: alert_rules_update
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this alert rule.
+        required: true
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AlertRuleRequest'
+        required: true
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: alert_rules_partial_update
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this alert rule.
+        required: true
+      tags:
+      - alert-rules
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedAlertRuleRequest'
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AlertRule'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: alert_rules_destroy
+      description: Which events to tell whom. `channel` comes back with *** for its
+        secrets; sending that back keeps them.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this alert rule.
+        required: true
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      responses:
+        '204':
+          description: No response body
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/alert-rules/{id}/test/:
+    post:
+      operationId: alert_rules_test_create
+      description: Sends a test message and answers with its delivery, whose `state`
+        says how it went.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        description: A unique integer value identifying this alert rule.
+        required: true
+      tags:
+      - alert-rules
+      security:
+      - token: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        default:
+          description: An error.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/changes/:
     get:
       operationId: changes_list
@@ -1308,6 +1627,208 @@ paths:
                 $ref: '#/components/schemas/Error'
 components:
   schemas:
+    AlertRule:
+      type: object
+      description: Refuses unknown fields, so a typo cannot pass for a change. Read-only
+        ones may be sent back.
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        name:
+          type: string
+          maxLength: 100
+        events:
+          type: array
+          items:
+            enum:
+            - new_product
+            - price_drop
+            - price_rise
+            - lowest_ever
+            - back_in_stock
+            - gone
+            - provider_blocked
+            - source_broken
+            - suspicious_result
+            - recovered
+            type: string
+            x-spec-enum-id: 6ac8b03b4409cf00
+          description: A rule on a kind of trouble also hears of the recovery.
+        enabled:
+          type: boolean
+        channel:
+          type: string
+          description: https://… for a webhook, tgram://BOT_TOKEN/CHAT_ID for Telegram,
+            or an Apprise URL.
+          maxLength: 2000
+        channel_type:
+          type: string
+          readOnly: true
+          description: webhook, telegram or apprise.
+        secret:
+          type: string
+          nullable: true
+          description: Signs webhooks. Left out, one is generated and shown in that
+            one reply; otherwise null.
+          maxLength: 200
+        provider:
+          type: string
+          description: A provider's key.
+          nullable: true
+        source:
+          type: integer
+          nullable: true
+          description: The sources discovered from it count too.
+        words:
+          type: string
+          description: 'All must be in the title, brand or SKU. A comma means or:
+            blue mug, teapot.'
+          maxLength: 500
+        max_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          title: Price ceiling
+          description: Only products that cost at most this, in the shop's currency.
+        min_percent:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          title: Least change, %
+          description: Only drops and rises of at least this percentage.
+        target_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          description: Only drops and rises that reach or pass this. With a percentage,
+            either is enough.
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+      required:
+      - channel
+      - channel_type
+      - created_at
+      - events
+      - id
+      - name
+    AlertRuleRequest:
+      type: object
+      description: Refuses unknown fields, so a typo cannot pass for a change. Read-only
+        ones may be sent back.
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        events:
+          type: array
+          items:
+            enum:
+            - new_product
+            - price_drop
+            - price_rise
+            - lowest_ever
+            - back_in_stock
+            - gone
+            - provider_blocked
+            - source_broken
+            - suspicious_result
+            - recovered
+            type: string
+            x-spec-enum-id: 6ac8b03b4409cf00
+          description: A rule on a kind of trouble also hears of the recovery.
+        enabled:
+          type: boolean
+        channel:
+          type: string
+          minLength: 1
+          description: https://… for a webhook, tgram://BOT_TOKEN/CHAT_ID for Telegram,
+            or an Apprise URL.
+          maxLength: 2000
+        secret:
+          type: string
+          nullable: true
+          description: Signs webhooks. Left out, one is generated and shown in that
+            one reply; otherwise null.
+          maxLength: 200
+        provider:
+          type: string
+          minLength: 1
+          description: A provider's key.
+          nullable: true
+        source:
+          type: integer
+          nullable: true
+          description: The sources discovered from it count too.
+        words:
+          type: string
+          description: 'All must be in the title, brand or SKU. A comma means or:
+            blue mug, teapot.'
+          maxLength: 500
+        max_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          title: Price ceiling
+          description: Only products that cost at most this, in the shop's currency.
+        min_percent:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          title: Least change, %
+          description: Only drops and rises of at least this percentage.
+        target_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          description: Only drops and rises that reach or pass this. With a percentage,
+            either is enough.
+      required:
+      - channel
+      - events
+      - name
+    Attempt:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          readOnly: true
+        part:
+          type: integer
+          readOnly: true
+          description: Which message of a split digest, from 1.
+        ok:
+          type: boolean
+          readOnly: true
+          nullable: true
+          description: Null while it is under way, or if its worker stopped.
+        seconds:
+          type: number
+          format: double
+          readOnly: true
+          nullable: true
+        error:
+          type: string
+          readOnly: true
+          nullable: true
+      required:
+      - at
+      - error
+      - ok
+      - part
+      - seconds
     BatchRequest:
       type: object
       description: Refuses unknown fields, so a typo cannot pass for a change. Read-only
@@ -1395,6 +1916,68 @@ components:
       - product
       - run
       - source
+    Delivery:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        uid:
+          type: string
+          format: uuid
+          readOnly: true
+        rule:
+          type: integer
+          readOnly: true
+        title:
+          type: string
+          readOnly: true
+        test:
+          type: boolean
+          readOnly: true
+        state:
+          enum:
+          - pending
+          - delivered
+          - failed
+          type: string
+          x-spec-enum-id: 99733768b07b9048
+          readOnly: true
+        last_error:
+          type: string
+          readOnly: true
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+          readOnly: true
+        next_attempt_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+        finished_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+        attempts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+          readOnly: true
+      required:
+      - attempts
+      - created_at
+      - finished_at
+      - id
+      - last_error
+      - next_attempt_at
+      - rule
+      - state
+      - test
+      - title
+      - uid
     Extraction:
       type: object
       properties:
@@ -1484,6 +2067,20 @@ components:
       - rejected
       - unchanged
       - updated
+    PaginatedAlertRuleList:
+      type: object
+      required:
+      - next
+      - results
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertRule'
     PaginatedChangeList:
       type: object
       required:
@@ -1498,6 +2095,20 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Change'
+    PaginatedDeliveryList:
+      type: object
+      required:
+      - next
+      - results
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
     PaginatedProductList:
       type: object
       required:
@@ -1554,6 +2165,82 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Source'
+    PatchedAlertRuleRequest:
+      type: object
+      description: Refuses unknown fields, so a typo cannot pass for a change. Read-only
+        ones may be sent back.
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        events:
+          type: array
+          items:
+            enum:
+            - new_product
+            - price_drop
+            - price_rise
+            - lowest_ever
+            - back_in_stock
+            - gone
+            - provider_blocked
+            - source_broken
+            - suspicious_result
+            - recovered
+            type: string
+            x-spec-enum-id: 6ac8b03b4409cf00
+          description: A rule on a kind of trouble also hears of the recovery.
+        enabled:
+          type: boolean
+        channel:
+          type: string
+          minLength: 1
+          description: https://… for a webhook, tgram://BOT_TOKEN/CHAT_ID for Telegram,
+            or an Apprise URL.
+          maxLength: 2000
+        secret:
+          type: string
+          nullable: true
+          description: Signs webhooks. Left out, one is generated and shown in that
+            one reply; otherwise null.
+          maxLength: 200
+        provider:
+          type: string
+          minLength: 1
+          description: A provider's key.
+          nullable: true
+        source:
+          type: integer
+          nullable: true
+          description: The sources discovered from it count too.
+        words:
+          type: string
+          description: 'All must be in the title, brand or SKU. A comma means or:
+            blue mug, teapot.'
+          maxLength: 500
+        max_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          title: Price ceiling
+          description: Only products that cost at most this, in the shop's currency.
+        min_percent:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          title: Least change, %
+          description: Only drops and rises of at least this percentage.
+        target_price:
+          type: string
+          format: decimal
+          pattern: ^-?\d{0,11}(?:\.\d{0,4})?$
+          nullable: true
+          description: Only drops and rises that reach or pass this. With a percentage,
+            either is enough.
     PatchedProviderRequest:
       type: object
       description: Refuses unknown fields, so a typo cannot pass for a change. Read-only

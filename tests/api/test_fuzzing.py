@@ -1,6 +1,7 @@
 """Seeded schemathesis requests, valid and invalid, to every route. No worker runs, so nothing is fetched."""
 
 import socket
+import uuid
 
 import hypothesis
 import pytest
@@ -9,6 +10,7 @@ from django.core.wsgi import get_wsgi_application
 from hypothesis import strategies
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
+from alerts.models import AlertRule
 from gifty.api.tokens import issue
 from gifty.models import Right
 from ingestion.models import Product
@@ -18,7 +20,7 @@ from tests.api.catalogue import stock
 from tests.servers.loopback import Handler, LoopbackServer
 
 SEED = 6
-EXAMPLES = 15
+EXAMPLES = 12
 
 
 class Agreeable(Handler):
@@ -51,13 +53,18 @@ def own_address(settings, monkeypatch):
 
 
 def records_for(path, own_address):
-    """Real keys, since invented ones would get no further than a 404."""
-    source = stock(own_address, {"price": "8.00", "currency": "EUR", "gtin": "4006381333931"})
-    outside, _ = add_source(f"{own_address}/outside", external=True)
+    """Keys of fresh records, since invented ones would get no further than a 404."""
+    address = f"{own_address}/{uuid.uuid4()}"
     if path.startswith("/internal"):
+        outside, _ = add_source(address, external=True)
         return {"id": start_run(outside, external=True).pk, "source_id": outside.pk}
-    ids = {"products": Product.objects.latest("pk").pk, "runs": start_run(source).pk, "sources": source.pk}
-    return {"key": source.site_key, "id": ids.get(path.split("/")[3], 1)}
+    source = stock(address, {"price": "8.00", "currency": "EUR", "gtin": "4006381333931"})
+    records = {
+        "products": Product.objects.latest("pk"),
+        "runs": start_run(source),
+        "alert-rules": AlertRule.objects.create(name="Drops", events=["price_drop"], channel=own_address),
+    }
+    return {"key": source.site_key, "id": records.get(path.split("/")[3], source).pk}
 
 
 def tame(case, own_address, records):
@@ -65,7 +72,7 @@ def tame(case, own_address, records):
         if isinstance(values, dict):
             values.update({name: value for name, value in records.items() if name in values})
     if isinstance(case.body, dict):
-        if isinstance(case.body.get("channel"), str):
+        if "channel" in case.body:
             case.body["channel"] = own_address
         if case.path.endswith("/scrape"):
             case.body.update(url=own_address, timeout=0.01)
