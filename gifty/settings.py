@@ -120,6 +120,7 @@ TEMPLATES = [
     }
 ]
 ROOT_URLCONF = "gifty.urls"
+LOGIN_REDIRECT_URL = "admin:index"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 STATIC_URL = "/static/"
 # Static files are served from the packages themselves, so there is no collectstatic step.
