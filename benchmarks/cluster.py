@@ -34,6 +34,19 @@ class Cluster:
         self.processes.append(process)
         return process
 
+    def start_worker(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Returns once the worker has sent its first heartbeat."""
+        from crawling.models import Process
+
+        worker = self.start("worker", *arguments)
+        wait_until(Process.objects.filter(name__startswith=f"worker-{worker.pid}@").exists, 120)
+        return worker
+
+    def stop(self, process: subprocess.Popen[bytes]) -> None:
+        process.terminate()
+        process.wait(60)
+        self.processes.remove(process)
+
     def log(self, role: str) -> str:
         return (self.folder / f"{role}.log").read_text(errors="replace")
 
@@ -60,6 +73,8 @@ def running_cluster(**environment: str) -> Iterator[Cluster]:
                 GIFTY_HOME=f"{folder}/home",
                 GIFTY_SECRET_KEY=os.urandom(32).hex(),
                 GIFTY_ALLOW_NETWORKS="127.0.0.0/8",
+                GIFTY_ECB_RATES_URL="off",
+                GIFTY_CBR_RATES_URL="off",
                 **environment,
             )
             if cluster.start("migrate").wait():

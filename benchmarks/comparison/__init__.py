@@ -1,0 +1,1 @@
+"""Gifty's CPU time for a list page against Scrapy's, on one loopback shop."""

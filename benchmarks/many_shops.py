@@ -1,0 +1,73 @@
+"""One worker process crawling 100 shops for the first time, each at 1 request a second.
+
+The rates come from the shops' own logs. Every request is for a 120 KB list page with 36 new products.
+"""
+
+import sys
+import time
+from bisect import bisect_left
+
+from benchmarks.cluster import running_cluster, wait_until
+from benchmarks.command import print_table, scaled, scaled_parser
+from benchmarks.crawls import new_source
+from benchmarks.shop.category import Category
+from benchmarks.shop.list_page import PATH
+from benchmarks.shop.server import serve
+from benchmarks.usage import PeakMemory, cpu_seconds
+
+SHOPS = 100
+RATE = 1
+# robots.txt and a list's first two pages, which are surveyed in full, are over by then.
+SETTLING_SECONDS = 10
+
+
+def main() -> None:
+    parser = scaled_parser(__doc__)
+    parser.add_argument("--seconds", type=int, default=60, help="to measure for; default: %(default)s")
+    options = parser.parse_args()
+    shop = Category(pages=RATE * (options.seconds + SETTLING_SECONDS) + 60)
+    sites = [serve(shop.answer) for _ in range(scaled(SHOPS, options.scale))]
+    with running_cluster() as cluster:
+        for site in sites:
+            new_source(site.url + PATH, rate=RATE, paused=False)
+        worker = cluster.start_worker()
+        with PeakMemory(worker.pid) as peak:
+            cluster.start("beat")
+            wait_until(lambda: all(site.log for site in sites), 120)
+            time.sleep(SETTLING_SECONDS)
+            pids = (worker.pid, cluster.postgres.daemon.pid)
+            began, before = time.monotonic(), [cpu_seconds(pid) for pid in pids]
+            time.sleep(options.seconds)
+            cores = [
+                (cpu_seconds(pid) - cpu) / options.seconds for pid, cpu in zip(pids, before, strict=True)
+            ]
+        _require_no_failure()
+    logs = [site.log for site in sites]
+    counts = [bisect_left(log, began + options.seconds) - bisect_left(log, began) for log in logs]
+    allowed = RATE * options.seconds
+    row = {
+        "Shops": len(sites),
+        "Share of the allowed rate": f"{sum(counts) / allowed / len(sites):.1%}",
+        f"Requests to one shop in {options.seconds} s": f"{min(counts)} to {max(counts)}",
+        "Most in any 10 s": max(most_within(log, 10) for log in logs),
+        "Worker's peak memory": f"{peak.megabytes:.0f} MB",
+        "Cores: worker, PostgreSQL": f"{cores[0]:.2f}, {cores[1]:.2f}",
+    }
+    print_table(list(row), [list(row.values())])
+
+
+def most_within(log: list[float], seconds: float) -> int:
+    return max(bisect_left(log, moment + seconds) - place for place, moment in enumerate(log))
+
+
+def _require_no_failure() -> None:
+    from django.db.models import Q
+
+    from sources.models import CrawlRun
+
+    if run := CrawlRun.objects.filter(Q(pages_failed__gt=0) | Q(created=0) | ~Q(state="running")).first():
+        sys.exit(f"The crawl of {run.source} is {run.state} with {run.created} products: {run.detail}")
+
+
+if __name__ == "__main__":
+    main()

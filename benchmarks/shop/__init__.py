@@ -1,0 +1,1 @@
+"""The shops that the benchmarks crawl, all on loopback."""
