@@ -33,6 +33,7 @@ _SORT_CONTROL = (
     'select:is([name*="sort" i], [id*="sort" i], [name^="order" i]), '
     'a:is([href*="sort=" i], [href*="orderby=" i])'
 )
+_STATED_PRICE = 'meta:is([property^="product:price" i], [property^="og:price" i])'
 _TEXTS_NEAR_HEADLINE = 60
 _PROSE = 2500
 
@@ -57,7 +58,7 @@ class Signs:
         return (
             self._marked_up_product()
             + 2 * (self._og_type.removeprefix("og:") in ("product", "product.item"))
-            + 1.5 * bool(self._meta("product:price:amount") or self._meta("og:price:amount"))
+            + 2 * (self._tree.css_first(_STATED_PRICE) is not None)
             + (2.5 if addresses.names_product(url) else addresses.may_name_product(url))
             + 3 * bool(_PRODUCT_BODY.search(self._body_names))
             + 2 * (0 < self._own_buy_buttons() <= 4)
@@ -158,7 +159,8 @@ class Signs:
         headlines = [
             node for node in self._tree.tags("h1") if node.text().strip() and not node.css_first("a, img")
         ]
-        start = next(iter(headlines), None) or self._tree.css_first("main") or self._tree.body
+        own = (node for node in headlines[:50] if not self._in_card(node))
+        start = next(own, None) or self._tree.css_first("main") or self._tree.body
         for seen, (node, text) in enumerate(islice(_texts_from(start), 10 * _TEXTS_NEAR_HEADLINE)):
             if self._in_card(node):
                 return "card"

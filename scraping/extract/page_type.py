@@ -28,7 +28,11 @@ def page_type(reading: Reading) -> PageType:
         return "other"
     if signs.shows_products() and (listing > product or product < _SOME):
         return "list"
-    if product >= max(_SOME, listing + 1) and product > article and reading.product:
+    if (
+        product >= max(_SOME, listing + 1)
+        and product > article
+        and (addresses.names_product(page.url) or reading.product)
+    ):
         return "product"
     if len(subcategory_links(page)) >= 2 or is_directory(page):
         return "hub"

@@ -79,6 +79,10 @@ def test_an_article_yields_no_product_even_if_it_names_prices(path):
     assert (result.type, result.products) == ("other", [])
 
 
+def test_a_product_page_whose_price_a_script_will_fill_is_a_product_by_its_address():
+    assert read(anchors("/care", "/sizes"), "auto", "/product/blue-mug").type == "product"
+
+
 def test_a_contact_page_is_other():
     assert read(f"<p>Write to us.</p>{anchors('/map', '/hours')}", "auto", "/contact").type == "other"
 
