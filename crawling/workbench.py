@@ -47,10 +47,12 @@ class Workbench:
     def stored(self) -> Recipe:
         return self.source.full_recipe if self.source else self.provider.recipe or {}
 
-    def read(self, typed: Recipe, *, whole_shop: bool = False) -> Extraction:
-        """What a crawl would get from the page once `typed` is saved."""
+    def in_force(self, typed: Recipe, whole_shop: bool = False) -> Recipe:
+        """The recipe that a crawl would use once `typed` is saved."""
         inherited = {} if whole_shop else self.provider.recipe or {}
-        recipe = {**inherited, **self._worth_keeping(typed)}
+        return {**inherited, **self._worth_keeping(typed)}
+
+    def read(self, recipe: Recipe) -> Extraction:
         return self._extract(recipe=recipe) if recipe else self._automatic
 
     @transaction.atomic

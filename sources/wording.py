@@ -15,7 +15,8 @@ def span(length: timedelta | None) -> str:
     seconds = abs(length.total_seconds())
     if seconds < 10:
         return f"{round(seconds, 1):g} s"
-    return " ".join(f"{count} {unit}" for count, unit in _units(round(seconds))[:2] if count)
+    whole = round(seconds) if seconds < 600 else round(seconds / 60) * 60
+    return " ".join(f"{count} {unit}" for count, unit in _units(whole)[:2] if count)
 
 
 def ago(moment: datetime | None) -> str:

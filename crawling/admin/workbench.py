@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from crawling.admin.preview import AddressForm
 from crawling.models import Snapshot
 from crawling.monitoring.masking import mask_text
-from crawling.workbench import Workbench
+from crawling.workbench import Recipe, Workbench
 from scraping.extract.result import Extraction
 from sources import validators
 from sources.admin.base import admin_page
@@ -32,6 +32,8 @@ class Origin(NamedTuple):
     example: object
     found: int
     origin: str
+    # Extraction falls back on its own reading, which would hide a selector that matches nothing.
+    selector_unused: bool
 
 
 def workbench(request: HttpRequest, pk: int) -> HttpResponse:
@@ -40,12 +42,11 @@ def workbench(request: HttpRequest, pk: int) -> HttpResponse:
     form = RecipeForm(request.POST) if request.method == "POST" else RecipeForm(initial={"recipe": start})
     if form.is_valid() and "save" in request.POST:
         return _save(request, bench, **form.cleaned_data)
-    result = None
+    context = {"bench": bench, "form": form, "may_save": _may_save(request, bench)}
     if not form.is_bound:
-        result = bench.read(start)
+        context |= _shown(bench, bench.in_force(start))
     elif form.is_valid():
-        result = bench.read(form.cleaned_data["recipe"], whole_shop=form.cleaned_data["whole_shop"])
-    context = {"bench": bench, "form": form, "may_save": _may_save(request, bench), **_shown(result)}
+        context |= _shown(bench, bench.in_force(form.cleaned_data["recipe"], form.cleaned_data["whole_shop"]))
     return admin_page(
         request, "crawling/workbench.html", "Recipe" if bench.source else "Add a shop", **context
     )
@@ -64,7 +65,7 @@ def _may_save(request: HttpRequest, bench: Workbench) -> bool:
     return request.user.has_perm(f"sources.{'change' if bench.source else 'add'}_parsingsource")
 
 
-def _save(request: HttpRequest, bench: Workbench, recipe: dict[str, str], whole_shop: bool) -> HttpResponse:
+def _save(request: HttpRequest, bench: Workbench, recipe: Recipe, whole_shop: bool) -> HttpResponse:
     if not _may_save(request, bench) or (whole_shop and not request.user.has_perm("sources.change_provider")):
         raise PermissionDenied
     done = "Saved the recipe. The next run uses it." if bench.source else "Added. Its first run starts now."
@@ -73,27 +74,27 @@ def _save(request: HttpRequest, bench: Workbench, recipe: dict[str, str], whole_
     return redirect(admin_url(source))
 
 
-def _shown(result: Extraction | None) -> dict[str, Any]:
-    if result is None:
-        return {}
+def _shown(bench: Workbench, recipe: Recipe) -> dict[str, Any]:
+    result = bench.read(recipe)
     return {
         "result": result,
         "evidence": mask_text(result.blocked.evidence) if result.blocked else "",
         "products": result.products[:SHOWN],
         "links": result.links[:SHOWN],
-        "origins": _origins(result) if result.products else [],
+        "origins": _origins(result, recipe) if result.products else [],
     }
 
 
-def _origins(result: Extraction) -> list[Origin]:
-    """The main fields always, so that a missing one shows; the others where they were found."""
+def _origins(result: Extraction, recipe: Recipe) -> list[Origin]:
+    """The main fields and the recipe's, so that a missing one shows; the others where they were found."""
     rows = []
     for field in dict.fromkeys([*_MAIN_FIELDS, *result.products[0].__struct_fields__]):
         values = [
             value for item in result.products if (value := getattr(item, field)) not in (None, "", [], {})
         ]
-        if values or field in _MAIN_FIELDS:
+        if values or field in _MAIN_FIELDS or field in recipe:
             example = values[0] if values else None
             shown = f"{len(example)} found" if isinstance(example, list | dict) else example
-            rows.append(Origin(field, shown, len(values), result.origins.get(field, "")))
+            origin = result.origins.get(field, "")
+            rows.append(Origin(field, shown, len(values), origin, field in recipe and "recipe" not in origin))
     return rows

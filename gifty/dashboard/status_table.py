@@ -59,7 +59,7 @@ def _row(facts: ProviderFacts) -> list[str]:
 
 def _trouble(facts: ProviderFacts) -> str:
     reasons = ", ".join(f"{reason} ({sources})" for reason, sources in facts.blocked_sources.items())
-    notes = (facts.unserved and facts.unserved.problem, reasons and f"{reasons}.", facts.last_error)
+    notes = (facts.unserved.problem if facts.unserved else "", reasons and f"{reasons}.", facts.last_error)
     return f"{facts.provider.key}: {' '.join(filter(None, notes)) or 'its last run did not complete.'}"
 
 

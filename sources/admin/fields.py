@@ -45,7 +45,8 @@ class RecipeField(forms.Field):
 
     def __init__(self, *, encoder: Any = None, decoder: Any = None, **kwargs: Any) -> None:
         # A JSONField passes its codecs to whichever form field stands for it. The widget has no hidden twin.
-        super().__init__(**kwargs | {"show_hidden_initial": False})
+        kwargs["show_hidden_initial"] = False
+        super().__init__(**kwargs)
 
 
 FIELD_OVERRIDES: dict[type[models.Field], dict[str, Any]] = {

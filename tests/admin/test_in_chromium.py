@@ -9,10 +9,14 @@ from playwright.sync_api import expect, sync_playwright
 from gifty.demo import BlockingShop, Shop, serve
 from gifty.demo.catalogue import CATEGORIES
 from gifty.demo.server import NOT_FOUND, Reply
-from tests.admin import records
 from tests.waiting import wait_until
 
 PATIENCE_MS = 60_000
+# No picture and no visible price, so only a recipe can read it.
+PRICE_LIST = "<title>Trade</title><h1>Trade</h1>" + "".join(
+    f'<p class="row"><a href="/i{number}">Mug {number}</a><i data-amount="{number}.25"></i></p>'
+    for number in range(1, 5)
+)
 
 
 @pytest.fixture
@@ -89,10 +93,11 @@ def test_a_recipe_is_repaired_on_the_saved_page(page, stack, shop):
 
     def site(visit):
         visits.append(visit.path)
-        return Reply(records.shelf()) if visit.path == "/mugs" else NOT_FOUND
+        return Reply(PRICE_LIST) if visit.path == "/mugs" else NOT_FOUND
 
     page.goto(f"{stack.url}/admin/sources/parsingsource/add/")
     page.get_by_label("Address").fill(f"{shop(site)}/mugs")
+    page.get_by_label("Type").select_option("list")
     page.locator("form a", has_text="Recipe").click()
     page.locator("[name=recipe_item]").fill(".old-layout")
     page.locator("[name=_continue]").click()
@@ -102,8 +107,8 @@ def test_a_recipe_is_repaired_on_the_saved_page(page, stack, shop):
     fetched = visits.count("/mugs")
     page.locator("[name=recipe_item]").fill("li[[")
     expect(page.locator("#result")).to_contain_text("'item' is wrong")
-    page.locator("[name=recipe_item]").fill("li.card")
-    page.locator("[name=recipe_price]").fill(".trade::attr(data-amount)")
+    page.locator("[name=recipe_item]").fill("p.row")
+    page.locator("[name=recipe_price]").fill("i::attr(data-amount)")
     expect(page.locator(".g-gallery li b").first).to_contain_text("1.25")
     assert visits.count("/mugs") == fetched
 

@@ -26,6 +26,12 @@ def test_trying_a_recipe_shows_its_result_and_origin_and_saves_nothing(admin_cli
     assert "price 1.25 4 of 4 recipe" in result and not ParsingSource.objects.exists()
 
 
+def test_a_selector_that_matches_nothing_is_pointed_out(admin_client):
+    url, values = open_bench(admin_client)
+    result = text(admin_client.post(url, values | {"recipe_price": ".gone"}), "#result")
+    assert "price 8.00 4 of 4 grid selector gave nothing" in result and result.count("gave nothing") == 1
+
+
 def test_a_malformed_selector_is_named_and_not_saved(admin_client):
     url, values = open_bench(admin_client)
     page = admin_client.post(url, values | {"recipe_price": "span[[", "save": 1})
