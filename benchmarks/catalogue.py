@@ -10,6 +10,7 @@ import argparse
 import os
 import random
 import secrets
+import signal
 import statistics
 import subprocess
 import sys
@@ -110,6 +111,8 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=100, help="of each kind; default: %(default)s")
     parser.add_argument("--formats", nargs="*", default=["jsonl", "csv", "xlsx"], help="exports to time")
     options = parser.parse_args()
+    # Unwinding is what stops the private servers.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     size = round(FULL_SIZE * options.scale)
     with tempfile.TemporaryDirectory(prefix="gifty-bench-") as name, ExitStack() as stack:
         folder = Path(name)
