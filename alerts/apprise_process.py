@@ -13,6 +13,7 @@ import re
 import site
 import socket
 import sys
+import sysconfig
 import zoneinfo
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -26,8 +27,13 @@ _LOCAL_SCHEMES = ("blink1", "dbus", "gio", "glib", "gnome", "kde", "macosx", "qt
 _CONNECTIONS = ("socket.connect", "socket.sendto", "socket.sendmsg")
 _LOCAL_ACTS = ("subprocess.", "os.system", "os.exec", "os.posix_spawn", "os.fork", "syslog.")
 # Not all of sys.path, which may hold a checkout with its .env file.
-_PYTHON = (Path(os.__file__).parent, Path(apprise.__file__).parents[1], *site.getsitepackages())
-_LIBRARIES = [Path(path).resolve() for path in (*_PYTHON, *zoneinfo.TZPATH)]
+_FOLDERS = [
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    *zoneinfo.TZPATH,
+]
+_LIBRARIES = [Path(folder).resolve() for folder in _FOLDERS]
 
 Failure = dict[str, Any]
 

@@ -34,9 +34,9 @@ class Claim:
 
 
 @transaction.atomic
-def claim(deliveries: QuerySet[Delivery]) -> Claim | None:
-    """The oldest of these that is due, unless its lane is taken or pausing."""
-    due = deliveries.due().select_related("rule__lane").order_by("id")
+def claim(**which: Any) -> Claim | None:
+    """The oldest due delivery that `which` selects, unless its lane is taken or pausing."""
+    due = Delivery.objects.due().filter(**which).select_related("rule__lane").order_by("id")
     if not (delivery := due.select_for_update(of=["self"], no_key=True).first()):
         return None
     channel, holder = delivery.rule.outlet, uuid.uuid4()
@@ -87,7 +87,7 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
 
 
 def give_up(deliveries: QuerySet[Delivery]) -> int:
-    return deliveries.pending().update(**_finished(State.FAILED))
+    return deliveries.filter(state=State.PENDING).update(**_finished(State.FAILED))
 
 
 def _close(claim: Claim, **outcome: Any) -> QuerySet[Delivery]:

@@ -31,7 +31,7 @@ def start_senders() -> list[threading.Thread]:
         lane, places = rule.lane, rule.outlet.places
         # Half the places are kept for channels that answer.
         has_place = busy[lane.kind] < (places // 2 if lane.failure_streak else places)
-        if has_place and (claim := _claim_on(lane.pk)):
+        if has_place and (claim := outbox.claim(rule__lane=lane)):
             busy[lane.kind] += 1
             # If the process ends first, the lease runs out and another worker sends it.
             threads.append(threading.Thread(target=_drain, args=(claim,), name="alerts", daemon=True))
@@ -47,15 +47,11 @@ def send_test(rule: AlertRule) -> Delivery:
     """Sends from this thread. While the channel must not be called, the test waits in the outbox instead."""
     with transaction.atomic():
         delivery = queue_test(rule)
-        claim = outbox.claim(Delivery.objects.filter(pk=delivery.pk))
+        claim = outbox.claim(pk=delivery.pk)
     if claim:
         _send(claim)
     delivery.refresh_from_db()
     return delivery
-
-
-def _claim_on(lane_key: str) -> outbox.Claim | None:
-    return outbox.claim(Delivery.objects.filter(rule__lane=lane_key))
 
 
 def _drain(claim: outbox.Claim | None) -> None:
@@ -63,7 +59,7 @@ def _drain(claim: outbox.Claim | None) -> None:
         while claim and _send(claim):
             connection.close()
             time.sleep(claim.channel.pause)
-            claim = _claim_on(claim.delivery.rule.lane_id)
+            claim = outbox.claim(rule__lane=claim.delivery.rule.lane)
     except DatabaseError as error:
         log.warning("An alert's outcome was not recorded, so it may be sent again: %s", error)
     finally:

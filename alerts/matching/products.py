@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from alerts.events import Event
 from alerts.matching.news import News
@@ -58,8 +59,9 @@ def _audible_changes(scopes: list[Scope], after_id: int, last_id: int) -> list[t
         kind__in={kind for scope in scopes for kind in kinds_for(scope.rule)},
     )
     # Products are loaded last, so that a first crawl's flood of new ones costs little.
-    rows = list(wanted.values_list("pk", "source_id", "run_id", "kind", "at", named=True))
-    sources = ParsingSource.objects.select_related("provider").in_bulk({row.source_id for row in rows})
+    rows = list(wanted.only("source_id", "run_id", "kind", "at"))
+    with_provider = ParsingSource.objects.select_related("provider")
+    sources: dict[Any, ParsingSource] = with_provider.in_bulk({row.source_id for row in rows})
     ids = [row.pk for row in rows if row.source_id in sources and _is_audible(row, sources[row.source_id])]
     changes = Change.objects.filter(pk__in=ids).select_related("product").defer(*_BULKY).order_by("id")
     return [(change, sources[change.source_id]) for change in changes]

@@ -17,7 +17,7 @@ from sources.models import ParsingSource, Provider
 from sources.models.fields import between
 
 
-def _price(label: str, help_text: str) -> PriceField:
+def _price(label: str, help_text: str) -> "PriceField[Any, Any]":
     return PriceField(label, null=True, blank=True, validators=[MinValueValidator(0)], help_text=help_text)
 
 

@@ -121,8 +121,8 @@ def test_failing_channels_get_only_half_the_places(hook, monkeypatch):
 def test_a_lost_claim_is_taken_over_and_its_late_failure_ignored(hook):
     rule(channel=hook.url)
     drop_prices()
-    lost = outbox.claim(Delivery.objects.all())
-    assert outbox.claim(Delivery.objects.all()) is None
+    lost = outbox.claim()
+    assert outbox.claim() is None
     pass_time(16)
     send()
     outbox.record_failure(lost, SendFailure("Late.", retryable=False))
