@@ -115,8 +115,8 @@ paths:
   /api/v1/alert-rules/:
     get:
       operationId: alert_rules_list
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       parameters:
       - name: cursor
         in: query
@@ -149,8 +149,8 @@ paths:
                 $ref: '#/components/schemas/Error'
     post:
       operationId: alert_rules_create
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       tags:
       - alert-rules
       requestBody:
@@ -177,8 +177,8 @@ paths:
   /api/v1/alert-rules/{id}/:
     get:
       operationId: alert_rules_retrieve
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       parameters:
       - in: path
         name: id
@@ -205,8 +205,8 @@ paths:
                 $ref: '#/components/schemas/Error'
     put:
       operationId: alert_rules_update
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       parameters:
       - in: path
         name: id
@@ -239,8 +239,8 @@ paths:
                 $ref: '#/components/schemas/Error'
     patch:
       operationId: alert_rules_partial_update
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       parameters:
       - in: path
         name: id
@@ -272,8 +272,8 @@ paths:
                 $ref: '#/components/schemas/Error'
     delete:
       operationId: alert_rules_destroy
-      description: Which events to tell whom. `channel` comes back with *** for its
-        secrets; sending that back keeps them.
+      description: Which events to tell whom. `channel` shows *** for its secrets;
+        sending that back keeps them.
       parameters:
       - in: path
         name: id
