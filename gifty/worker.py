@@ -3,10 +3,12 @@
 import gc
 import os
 import socket
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from celery import bootsteps, signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from crawling.connections import name_database_sessions
@@ -46,6 +48,8 @@ def run_worker(threads: int, providers: Sequence[str] = ()) -> None:
     app.steps["consumer"].add(FollowQueues)
     signals.worker_ready.connect(lambda **_: worker.start(), weak=False)
     signals.worker_shutting_down.connect(lambda **_: worker.stop_working(), weak=False)
+    # Celery's warning to root is about pickled messages, and only JSON is accepted.
+    warnings.simplefilter("ignore", SecurityWarning)
     celery_worker = app.Worker(
         hostname=worker.process.name,
         pool_cls="threads",

@@ -68,18 +68,15 @@ def supervised(roles: Sequence[Role]) -> Iterator[None]:
 
 
 @contextmanager
-def temporary_roles(*names: str) -> Iterator[list[Role]]:
-    """Run roles for the duration, beside any others of this home. They log to its `logs` folder."""
-    home = private_folder(find_home())
-    roles = [Role(home, name) for name in names]
-    for role in roles:
-        role.daemon.pid_file = role.daemon.pid_file.with_stem(f"{role.name}-{os.getpid()}")
+def temporary_worker(provider_key: str) -> Iterator[Role]:
+    """It serves one provider, so that the command starts no other shop's crawl."""
+    role = Role(private_folder(find_home()), "worker", ["--providers", provider_key])
+    role.daemon.pid_file = role.daemon.pid_file.with_stem(f"worker-{os.getpid()}")
     try:
-        with supervised(roles):
-            yield roles
+        with supervised([role]):
+            yield role
     finally:
-        for role in roles:
-            role.daemon.pid_file.unlink(missing_ok=True)
+        role.daemon.pid_file.unlink(missing_ok=True)
 
 
 def stop_all(daemons: Iterable[Daemon], seconds: float = STOP_SECONDS) -> None:

@@ -42,7 +42,7 @@ class Incident(models.Model):
     @classmethod
     def open(cls, kind: str, provider_id: int, source_id: int | None, detail: str) -> None:
         incident = cls(kind=kind, provider_id=provider_id, source_id=source_id, detail=detail)
-        cls.objects.bulk_create([incident], ignore_conflicts=True)
+        Incident.objects.bulk_create([incident], ignore_conflicts=True)
 
     @classmethod
     def resolve(cls, kind: str, provider_id: int, source_id: int | None) -> None:

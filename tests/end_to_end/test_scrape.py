@@ -22,7 +22,7 @@ def client(stack):
 
 def start_worker(stack, *arguments):
     stack.start("worker", *arguments)
-    wait_until(lambda: stack.sql("SELECT FROM crawling_process"))
+    wait_until(lambda: stack.sql("SELECT name FROM crawling_process"))
 
 
 def set_limits(stack, shop, **limits):

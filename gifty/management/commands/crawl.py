@@ -16,8 +16,7 @@ from crawling.leases import reclaim_expired
 from crawling.models import Process
 from crawling.monitoring.diagnosis import DIAGNOSES
 from crawling.sweep import Sweep, Trouble
-from gifty.local.roles import Role
-from gifty.local.temporary import temporary_worker
+from gifty.local.roles import Role, temporary_worker
 from ingestion import export
 from sources.registry import add_source
 from sources.runs import RunConflict
