@@ -98,3 +98,13 @@ def test_a_dry_run_of_a_file_saves_nothing_and_can_then_be_imported(admin_client
     assert text(dry, ".g-table tbody tr").startswith("3 ") and not ParsingSource.objects.exists()
     admin_client.post(f"{SOURCES}import/", form_values(dry, "form.g-card"))
     assert ParsingSource.objects.get().priority == 70
+
+
+def test_a_hub_links_to_the_sources_that_it_found(admin_client):
+    hub = records.source("shop.example", type="hub")
+    records.source(parent=hub)
+    link = f"{SOURCES}?parent={hub.pk}"
+    assert link in admin_client.get(f"{SOURCES}{hub.pk}/change/").content.decode()
+    assert (
+        text(admin_client.get(link), "#result_list .field-address") == "shop.example/mugs List · shop.example"
+    )
