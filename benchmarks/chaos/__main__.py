@@ -48,10 +48,11 @@ def _run(cluster: Cluster, options: argparse.Namespace) -> list[str]:
     while rounds < options.rounds or injected.total() < options.faults:
         give_up_at = time.monotonic() + ROUND_LIMIT_SECONDS
         strike_at = time.monotonic() + 4
+        share = options.faults * min((rounds + 1) / options.rounds, 1)
         while not _idle():
             if time.monotonic() > give_up_at:
                 return [f"Runs were unfinished after {ROUND_LIMIT_SECONDS} s."]
-            if injected.total() < options.faults and time.monotonic() > strike_at and _crawling():
+            if injected.total() < share and time.monotonic() > strike_at and _crawling():
                 fault = next(next_fault)
                 fault()
                 injected[fault.__name__] += 1

@@ -17,6 +17,8 @@ from redis.retry import Retry
 from gifty.local import StackError
 
 CONNECT_SECONDS = 10
+# Older ones cannot make nulls equal in a unique constraint, and Django would leave it out in silence.
+OLDEST_POSTGRES = 15
 MIGRATION_LOCK = int.from_bytes(b"giftymig")
 
 
@@ -52,7 +54,9 @@ def connect() -> psycopg.Connection:
 
 
 def require_database() -> None:
-    connect().close()
+    with connect() as database:
+        if (version := database.info.server_version // 10_000) < OLDEST_POSTGRES:
+            raise StackError(f"DATABASE_URL names PostgreSQL {version}. Use {OLDEST_POSTGRES} or later.")
 
 
 def require_redis() -> None:
