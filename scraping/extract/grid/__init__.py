@@ -8,7 +8,7 @@ from scraping.extract.grid.cards import Card
 from scraping.extract.grid.finder import Grid, find_grid
 from scraping.extract.grid.known import read_known_grid
 from scraping.extract.grid.state import state_items
-from scraping.extract.markup import marked_up_items
+from scraping.extract.markup import marked_up_items, may_mark_up_products
 from scraping.extract.merging import fill_gaps, origins_of
 from scraping.extract.page import Page
 from scraping.item import Item
@@ -73,8 +73,7 @@ def _fill_from(found: ProductList, others: list[Item], origin: str) -> list[Item
 
 
 def _marked_up(page: Page) -> list[Item]:
-    has_markup = page.tree.css_first('[itemtype], [typeof], [type*="ld+json" i]') is not None
-    return _others(page, marked_up_items(page)) if has_markup else []
+    return _others(page, marked_up_items(page)) if may_mark_up_products(page) else []
 
 
 def _others(page: Page, items: list[Item]) -> list[Item]:

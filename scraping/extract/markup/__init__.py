@@ -1,11 +1,25 @@
 """What a page states for machines: JSON-LD, microdata, RDFa, OpenGraph and its scripts' state."""
 
+import re
 from copy import copy
 
 from scraping import urls
 from scraping.extract.markup.schema import read_schema
 from scraping.extract.page import Page
 from scraping.item import Item
+
+# A thing is a product by its type or by its offers. An escape could spell either word.
+_PRODUCT_SIGN = re.compile(r"product|offer|\\(?:u00|x)[4-7]")
+
+
+def may_mark_up_products(page: Page) -> bool:
+    """A quick first test. Most lists mark up only their shop and their breadcrumbs."""
+    scripts = (
+        node for node in page.tree.tags("script") if "ld+json" in (node.attrs.get("type") or "").lower()
+    )
+    if any(_PRODUCT_SIGN.search(script.text().lower()) for script in scripts):
+        return True
+    return page.tree.css_first("[itemtype], [typeof]") is not None
 
 
 def marked_up_items(page: Page) -> list[Item]:
