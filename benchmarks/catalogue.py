@@ -6,7 +6,6 @@
 Each catalogue is served by a real `gifty web` from private servers. No worker runs, so nothing is fetched.
 """
 
-import argparse
 import os
 import random
 import secrets
@@ -14,7 +13,6 @@ import signal
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,13 +20,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
-import psutil
 import psycopg
 
 from benchmarks.catalogue_data import CHANGES_A_PRODUCT, fill, model_of
+from benchmarks.cluster import Cluster, empty_cluster
+from benchmarks.command import scaled, scaled_parser
+from benchmarks.usage import PeakMemory
 from gifty.local.ports import free_port
-from gifty.local.postgres import Postgres
-from gifty.local.redis import Redis
 
 GIFTY = [sys.executable, "-m", "gifty"]
 FULL_SIZE = 1_000_000
@@ -91,41 +89,31 @@ class Catalogue:
 
     def export(self, path: Path) -> tuple[float, float]:
         """Seconds, start-up included, and peak memory in MB."""
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            [*GIFTY, "export", path], env=self.environment, stdout=subprocess.PIPE, text=True
-        )
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.02)
-        if f"Wrote {self.size:,} products" not in process.communicate()[0]:
+        started, command = time.perf_counter(), [*GIFTY, "export", path]
+        process = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True)
+        with PeakMemory(process.pid) as peak:
+            output = process.communicate()[0]
+        if f"Wrote {self.size:,} products" not in output:
             sys.exit(f"The export to {path.name} is not whole.")
         path.unlink()
-        return time.perf_counter() - started, peak / 1e6
+        return time.perf_counter() - started, peak.megabytes
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--scale", type=float, default=1, help="a share of the full size")
+    parser = scaled_parser(__doc__)
     parser.add_argument("--requests", type=int, default=100, help="of each kind; default: %(default)s")
     parser.add_argument("--formats", nargs="*", default=["jsonl", "csv", "xlsx"], help="exports to time")
     options = parser.parse_args()
     # Unwinding is what stops the private servers.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    size = round(FULL_SIZE * options.scale)
-    with tempfile.TemporaryDirectory(prefix="gifty-bench-") as name, ExitStack() as stack:
-        folder = Path(name)
-        postgres, redis = Postgres(folder, durable=False), Redis(folder)
-        for server in (postgres, redis):
-            server.start()
-            stack.callback(server.stop)
-        catalogues = [Catalogue(n, _environment(folder, postgres, redis, n)) for n in (size // 10, size)]
+    size = scaled(FULL_SIZE, options.scale)
+    with empty_cluster(durable=False) as cluster:
+        catalogues = [Catalogue(n, _environment(cluster, n)) for n in (size // 10, size)]
         for catalogue in catalogues:
             print(f"Making {catalogue.size:,} products…", file=sys.stderr)
             catalogue.build()
         _report_requests(catalogues, options.requests)
-        _report_exports(catalogues, folder, options.formats)
+        _report_exports(catalogues, cluster.folder, options.formats)
 
 
 def _report_requests(catalogues: list[Catalogue], count: int) -> None:
@@ -154,15 +142,13 @@ def _report_exports(catalogues: list[Catalogue], folder: Path, formats: list[str
         print(f"| {format} | {cells} |", flush=True)
 
 
-def _environment(folder: Path, postgres: Postgres, redis: Redis, size: int) -> dict[str, str]:
-    with psycopg.connect(postgres.url, autocommit=True) as connection:
+def _environment(cluster: Cluster, size: int) -> dict[str, str]:
+    with psycopg.connect(cluster.postgres.url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE products_{size}")
     return {
         **{name: value for name, value in os.environ.items() if not name.startswith("GIFTY_")},
-        "GIFTY_HOME": str(folder / "home"),
+        **cluster.settings(f"products_{size}"),
         "GIFTY_BASE_CURRENCY": "EUR",
-        "DATABASE_URL": postgres.url_of(f"products_{size}"),
-        "REDIS_URL": redis.url,
         "DJANGO_SUPERUSER_PASSWORD": secrets.token_hex(16),
     }
 

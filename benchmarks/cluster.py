@@ -17,10 +17,23 @@ from gifty.local.redis import Redis
 
 
 class Cluster:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, durable: bool) -> None:
         self.folder = folder
-        self.postgres, self.redis = Postgres(folder), Redis(folder)
+        self.postgres, self.redis = Postgres(folder, durable=durable), Redis(folder)
         self.processes: list[subprocess.Popen[bytes]] = []
+
+    def settings(self, database: str = "gifty") -> dict[str, str]:
+        """The variables that put Gifty on these servers and keep it on loopback."""
+        return {
+            "DJANGO_SETTINGS_MODULE": "gifty.settings",
+            "DATABASE_URL": self.postgres.url_of(database),
+            "REDIS_URL": self.redis.url,
+            "GIFTY_HOME": str(self.folder / "home"),
+            "GIFTY_SECRET_KEY": os.urandom(32).hex(),
+            "GIFTY_ALLOW_NETWORKS": "127.0.0.0/8",
+            "GIFTY_ECB_RATES_URL": "off",
+            "GIFTY_CBR_RATES_URL": "off",
+        }
 
     def start(self, role: str, *arguments: str) -> subprocess.Popen[bytes]:
         with (self.folder / f"{role}.log").open("ab") as log:
@@ -59,30 +72,27 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(**environment: str) -> Iterator[Cluster]:
-    """Migrated servers, with Django set up on them in this process too. One to a process."""
+def empty_cluster(*, durable: bool = True) -> Iterator[Cluster]:
+    """Running servers with nothing in them."""
     with tempfile.TemporaryDirectory(prefix="gifty-cluster-") as folder:
-        cluster = Cluster(Path(folder))
+        cluster = Cluster(Path(folder), durable=durable)
         try:
             cluster.postgres.start()
             cluster.redis.start()
-            os.environ.update(
-                DJANGO_SETTINGS_MODULE="gifty.settings",
-                DATABASE_URL=cluster.postgres.url,
-                REDIS_URL=cluster.redis.url,
-                GIFTY_HOME=f"{folder}/home",
-                GIFTY_SECRET_KEY=os.urandom(32).hex(),
-                GIFTY_ALLOW_NETWORKS="127.0.0.0/8",
-                GIFTY_ECB_RATES_URL="off",
-                GIFTY_CBR_RATES_URL="off",
-                **environment,
-            )
-            if cluster.start("migrate").wait():
-                raise RuntimeError(cluster.log("migrate"))
-            django.setup()
             yield cluster
         finally:
             cluster.close()
+
+
+@contextmanager
+def running_cluster(**environment: str) -> Iterator[Cluster]:
+    """Migrated servers, with Django set up on them in this process too. One to a process."""
+    with empty_cluster() as cluster:
+        os.environ.update(cluster.settings(), **environment)
+        if cluster.start("migrate").wait():
+            raise RuntimeError(cluster.log("migrate"))
+        django.setup()
+        yield cluster
 
 
 def wait_until(condition: Callable[[], object], seconds: float, *, pause: float = 0.2) -> None:

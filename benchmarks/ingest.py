@@ -1,32 +1,24 @@
-"""The ingest service, history included, against `bulk_create(update_conflicts=True)` into the same table.
+"""The ingest service, history included, against `bulk_create(update_conflicts=True)` on the same table."""
 
-python -m benchmarks.ingest [--batches N]
-"""
-
-import argparse
 import gc
-import os
 import random
-import secrets
 import statistics
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
-import django
 import msgspec
 import psutil
 
-from gifty.local.postgres import Postgres
+from benchmarks.cluster import running_cluster
+from benchmarks.command import scaled, scaled_parser
 from scraping.item import Item
 from scraping.urls import product_key
 
 BATCH = 1000
+BATCHES = 20
 # Each phase sends every product again, with this much added to its first price.
 PHASES = {"new": 0, "changed": 1, "unchanged": 1}
 _WORDS = "blue stone glazed large travel mug jug bowl teapot linen oak copper set classic nordic handmade"
@@ -139,32 +131,9 @@ def _require_same_products(sources: list[Any], batches: int) -> None:
         raise SystemExit("The two sides stored different products.")
 
 
-@contextmanager
-def private_database() -> Iterator[None]:
-    with tempfile.TemporaryDirectory(prefix="gifty-bench-") as folder:
-        postgres = Postgres(Path(folder))
-        postgres.start()
-        try:
-            os.environ.update(
-                DJANGO_SETTINGS_MODULE="gifty.settings",
-                DATABASE_URL=postgres.url,
-                GIFTY_HOME=folder,
-                GIFTY_SECRET_KEY=secrets.token_hex(32),
-            )
-            django.setup()
-            from django.core.management import call_command
-
-            call_command("migrate", "ingestion", verbosity=0, skip_checks=True)
-            yield
-        finally:
-            postgres.stop()
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--batches", type=int, default=20, help="default: %(default)s")
-    batches = parser.parse_args().batches
-    with private_database():
+    batches = scaled(BATCHES, scaled_parser(__doc__).parse_args().scale)
+    with running_cluster():
         costs = measure(batches)
     print(f"CPU milliseconds for {BATCH:,} items (Python + PostgreSQL), mean of {batches} batches\n")
     print("| Items | Ingest service | bulk_create | Times as fast |\n|---|---|---|---|")
@@ -172,6 +141,7 @@ def main() -> None:
         ours, theirs = (costs[phase, name] for name in WRITERS)
         cells = " | ".join(f"{sum(cost):.0f} ({cost[0]:.0f} + {cost[1]:.0f})" for cost in (ours, theirs))
         print(f"| {phase} | {cells} | {sum(theirs) / sum(ours):.1f} |")
+    print()
 
 
 if __name__ == "__main__":
