@@ -5,12 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from scraping.extract.recipe import BadRecipe, validate_recipe
-
 from scraping import urls
 from scraping.extract.document import GZIP_MAGIC, MIB, Document
 from scraping.extract.encoding import decode
 from scraping.extract.feeds import read_feed
+from scraping.extract.recipe import BadRecipe, validate_recipe
 from scraping.extract.sitemaps import read_sitemap
 from scraping.response import Response
 
