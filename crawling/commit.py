@@ -63,7 +63,10 @@ def _store_products(run: CrawlRun, source: ParsingSource, done: list[Outcome]) -
         lifecycle.mark_seen(run, product_ids, cast(Kind, kind))
         counts[counters.ITEMS_UNCHANGED] += len(product_ids)
     if fresh := [outcome for outcome in done if outcome.items]:
-        observations = [Observation(page.items or [], cast(Kind, page.page.type), page.at) for page in fresh]
+        observations = [
+            Observation(page.items or [], cast(Kind, page.page.type), page.at, also_at=page.also_at)
+            for page in fresh
+        ]
         result = ingest(source, observations, run)
         for outcome, product_ids in zip(fresh, result.product_ids, strict=True):
             assert outcome.memory is not None

@@ -1,15 +1,27 @@
 """What a page must show to count as read, given how the run came to it and what it showed before."""
 
+import re
+
 from crawling.frontier import Entry
 from crawling.memory import Memory
-from crawling.models import Page
+from crawling.models import Page, PageMemory
+from ingestion.lifecycle import RUNS_TO_CONFIRM
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.response import Response
 from scraping.urls import normalise, product_key
-from sources.models import CrawlRun
+from sources.models import CrawlRun, ParsingSource
 
 Via = Page.Via
+
+_MARKUP = re.compile(rb"<(?:html|body|main|div|ul|p)\b", re.I)
+_HEADING = re.compile(rb"<(?:title|h1)\b[^>]*>([^<]{0,200})", re.I)
+_OUTAGE = re.compile(
+    rb"^\s*(?:error|maintenance|wartung|mantenimiento)\s*$|(?:for|under|en|scheduled) maintenance"
+    rb"|wartungs(?:arbeiten|modus)|en mantenimiento|(?:fatal|server|database|application) error"
+    rb"|(?:service|temporarily) unavailable|something went wrong|try (?:again )?later|be right back",
+    re.I,
+)
 
 
 def check(page: Entry, response: Response, found: Extraction, before: Memory | None) -> None:
@@ -29,6 +41,35 @@ def check(page: Entry, response: Response, found: Extraction, before: Memory | N
             )
         if page.via == Via.DETAILS or (before and before.product_ids):
             raise ScrapeFailure(Reason.EMPTY_PAGE, "The page shows no product.", response=response)
+
+
+def check_list_end(
+    source: ParsingSource, page: Entry, response: Response, found: Extraction, before: Memory | None
+) -> None:
+    """Raises for an empty later page that is more likely an outage than the end of its list."""
+    if found.products or found.links or found.type != "list" or page.via != Via.NEXT:
+        return
+    if _tells_of_outage(response.body):
+        detail = "The shop sent an error page in place of the list's next page."
+    elif before and before.product_ids and _is_unlikely_end(source, response, before):
+        detail = "The page had products and now shows none, yet the page before still links to it."
+    else:
+        return
+    raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
+
+
+def _tells_of_outage(body: bytes) -> bool:
+    texts = _HEADING.findall(body) or [body[:1000]]
+    return any(map(_OUTAGE.search, texts))
+
+
+def _is_unlikely_end(source: ParsingSource, response: Response, before: Memory) -> bool:
+    if source.last_reason == Reason.EMPTY_PAGE and source.failure_streak + 1 >= RUNS_TO_CONFIRM:
+        return False
+    if not before.next_url and _MARKUP.search(response.body):
+        return False
+    # Some shops link onward from every page, so their lists always end in an empty one.
+    return not PageMemory.objects.filter(source=source, type="list", product_ids=[]).exists()
 
 
 def foreseen_verdict(page: Entry, response: Response, found: Extraction, before: Memory | None) -> str:

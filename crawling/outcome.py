@@ -30,6 +30,8 @@ class Outcome:
     memory_changed: bool = False
     # None when the page was not read, or shows what it showed before.
     items: list[Item] | None = None
+    # Further addresses of a product page's product.
+    also_at: list[str] = field(default_factory=list)
     at: datetime = field(default_factory=timezone.now)
     onward: list[Entry] = field(default_factory=list)
     next_page: Entry | None = None

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from crawling.access.cooldown import seconds_left
 from crawling.models import Page
+from crawling.verdict import BARREN
 from ingestion.models import Listing, Product
 from scraping.failures import Shortage
 from sources.models import CrawlRun, ParsingSource, Provider
@@ -74,10 +75,20 @@ class Sweep:
     def troubles(self) -> list[Trouble]:
         if not self.runs:
             return [Trouble("cancelled", "The source was deleted.")]
-        ended_badly = (run for run in self.runs if run.finished and run.state != CrawlRun.State.COMPLETE)
+        ended_badly = [run for run in self.runs if run.finished and run.state != CrawlRun.State.COMPLETE]
+        if ended_badly and (replaced := self._replaced_by_sitemaps()):
+            ended_badly = [run for run in ended_badly if run.source_id not in replaced]
         return [
             Trouble(run.reason or run.state, run.detail or f"{run} was cancelled.") for run in ended_badly
         ]
+
+    def _replaced_by_sitemaps(self) -> set[int]:
+        """The sources that a home page offered in vain, when its sitemaps gave the catalogue instead."""
+        found = ParsingSource.objects.filter(runs__in=self.runs, parent__isnull=False)
+        if not found.filter(type=ParsingSource.Type.SITEMAP, product_count__gt=0).exists():
+            return set()
+        barren = found.filter(product_count=0, last_reason__in=BARREN)
+        return set(barren.values_list("pk", flat=True))
 
     def products(self) -> QuerySet[Product]:
         """What the swept sources list now."""

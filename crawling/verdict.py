@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from crawling import frontier, memory
 from crawling.models import Page
-from crawling.whole_shop import add_found_sources
+from crawling.whole_shop import add_found_sources, fall_back_on_sitemaps
 from ingestion.lifecycle import close_run
 from scraping.failures import Reason
 from sources.models import CrawlRun, ParsingSource
@@ -17,6 +17,8 @@ TOLERATED_FAILURES = 0.05
 _VITAL = Q(via__in=[Via.START, Via.NEXT, Via.CATEGORY]) | Q(type__in=["list", "hub", "sitemap", "feed"])
 # Sites have dead and forbidden links, and they hide nothing that could be read.
 _DEAD_LINK = Q(via__in=[Via.CATEGORY, Via.LINK], reason__in=[Reason.NOT_FOUND, Reason.ROBOTS_DISALLOWED])
+# How a run ends whose source turns out to be no place for products.
+BARREN = (Reason.EMPTY_PAGE, Reason.NOT_FOUND)
 
 
 def finish_if_over(run: CrawlRun, source: ParsingSource) -> None:
@@ -34,6 +36,8 @@ def finish(run: CrawlRun, reason: str = "", detail: str = "") -> None:
     close_run(run, reason, detail)
     if run.state == CrawlRun.State.COMPLETE:
         memory.forget_unvisited(run)
+    elif run.reason in BARREN:
+        fall_back_on_sitemaps(run)
     # Snapshots taken in case of a verdict that did not come.
     foreseen = run.snapshots.filter(reason__in=[CrawlRun.SUSPICIOUS_RESULT, Reason.EMPTY_PAGE])
     foreseen.exclude(reason=run.reason).exclude(reason__in=_failed(run).values("reason")).delete()
@@ -43,6 +47,9 @@ def _failure(run: CrawlRun, source: ParsingSource) -> tuple[str, str] | None:
     if not run.pages_failed:
         return None
     failed = _failed(run).exclude(_DEAD_LINK)
+    if source.whole_shop and source.type == ParsingSource.Type.LIST:
+        # robots.txt often names a sitemap that is long gone.
+        failed = failed.exclude(via=Via.SITEMAP, depth=1, reason=Reason.NOT_FOUND)
     if source.listings.exists():
         # The lifecycle judges a first page that has vanished: a miss, or a suspicious result.
         failed = failed.exclude(via=Via.START, reason=Reason.NOT_FOUND)

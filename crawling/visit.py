@@ -18,7 +18,7 @@ from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.item import Item
 from scraping.response import Response
-from scraping.urls import page_key
+from scraping.urls import normalise, page_key
 from sources.models import CrawlRun, ParsingSource
 
 Via = Page.Via
@@ -41,7 +41,7 @@ class Visitor:
         self._source = source
         self._requester = requester
         self._store_stream = store_stream
-        self._reader = PageReader(source)
+        self._reader = PageReader(source, run.pk)
         self._reader_digest = reader_of(source)
         self._repeats = Repeats(run)
 
@@ -62,6 +62,7 @@ class Visitor:
         if reading.extraction is None:
             return self._lead_on(Outcome(page, trusted), reading)
         expectations.check(page, reading.response, reading.extraction, before)
+        expectations.check_list_end(self._source, page, reading.response, reading.extraction, before)
         with closing(reading.response):
             outcome = self._take_in(page, reading, reading.extraction, trusted)
             if reason := expectations.foreseen_verdict(page, reading.response, reading.extraction, before):
@@ -80,12 +81,23 @@ class Visitor:
             outcome.source_changes = source.settle_type(found.type, at_home=whole_shop.is_home(source))
         wanted = not source.discovers and (page.via != Via.SITEMAP or found.type == "product")
         outcome.items = found.products if wanted else []
+        if found.type == "product" and len(outcome.items) == 1:
+            outcome.also_at = self._other_addresses(page, response, outcome.items[0])
         outcome.memory = memory = self._remember(page, reading, found, outcome.items)
         if wanted and found.type == "feed" and response.spool:
             memory.product_ids, memory.fingerprint = self._store_big_feed(response), None
         elif trusted and trusted.fingerprint == memory.fingerprint:
             memory.product_ids, outcome.items = trusted.product_ids, None
         return outcome
+
+    def _other_addresses(self, page: Entry, response: Response, item: Item) -> list[str]:
+        """A redirect or a canonical link gives one product several addresses."""
+        ignored = self._source.provider.ignored_parameters
+        addresses = dict.fromkeys(normalise(url, ignored) for url in (item.url, response.url, page.url))
+        if page.via == Via.DETAILS:
+            # Cards that share a canonical page, as colours do, stay the products that their list shows.
+            item.url = page.url
+        return [url for url in addresses if url != item.url]
 
     def _remember(self, page: Entry, reading: Reading, found: Extraction, items: list[Item]) -> Memory:
         response = reading.response
@@ -118,6 +130,9 @@ class Visitor:
             if source.whole_shop and page.via == Via.START:
                 whole_shop.learn_currency(source.provider, response)
                 leads += whole_shop.other_ways_in(self._requester, url, found, has_categories=bool(leads))
+        elif source.whole_shop and page.via == Via.START and found.type == "list" and not found.next_url:
+            # The products on a home page may be all there are, or only a shop window.
+            leads += whole_shop.named_sitemaps(self._requester, url)
         return leads
 
     def _store_big_feed(self, response: Response) -> list[int]:

@@ -2,6 +2,8 @@
 
 import re
 
+from django.db.models import Q, QuerySet
+
 from crawling.access.requester import Requester
 from crawling.memory import Lead
 from crawling.models import Page, PageMemory
@@ -35,11 +37,13 @@ def other_ways_in(requester: Requester, url: str, found: Extraction, *, has_cate
     site = origin(url)
     feeds = [found.feed_url] if found.feed_url else [site + path for path in _USUAL_FEEDS]
     leads = [Lead(feed, Type.FEED, Via.PROBE) for feed in feeds]
-    if has_categories:
-        return leads
+    guessed = [] if has_categories else [Lead(f"{site}/sitemap.xml", Type.SITEMAP, Via.PROBE)]
+    return leads + (named_sitemaps(requester, url) or guessed)
+
+
+def named_sitemaps(requester: Requester, url: str) -> list[Lead]:
     named = [sitemap for href in requester.robots(url).sitemaps if (sitemap := absolute(url, href))]
-    sitemaps = [Lead(sitemap, Type.SITEMAP, Via.SITEMAP) for sitemap in named]
-    return leads + (sitemaps or [Lead(f"{site}/sitemap.xml", Type.SITEMAP, Via.PROBE)])
+    return [Lead(sitemap, Type.SITEMAP, Via.SITEMAP) for sitemap in named]
 
 
 def add_found_sources(run: CrawlRun) -> bool:
@@ -51,9 +55,28 @@ def add_found_sources(run: CrawlRun) -> bool:
     found = dict([(url, type) for url, type in probes if type == Type.FEED and url not in failing][:1])
     if not found:
         hubs = PageMemory.objects.filter(source=source, key__in=done.exclude(via=Via.PROBE).values("key"))
-        for links in hubs.values_list("links", flat=True):
-            found |= {url: type for url, type, via, _ in links if via != Via.PROBE}
+        found = _leads_of(hubs, Via.CATEGORY, Via.LINK) or _leads_of(hubs, Via.SITEMAP)
     found = found or dict(probes)
     if source.max_depth:
-        CrawlRun.objects.filter(pk=run.pk).update(sources_found=add_discovered(run, found))
+        CrawlRun.objects.filter(pk=run.pk).update(sources_found=add_discovered(source, found, run.sweep))
     return bool(found)
+
+
+def fall_back_on_sitemaps(run: CrawlRun) -> None:
+    """Once all that a home page offered has been tried and gave no product, its sitemaps take over.
+
+    The caller holds the provider's catalogue lock, so of two last runs one sees the other finished.
+    """
+    home = run.source
+    while home.parent:
+        home = home.parent
+    if not (home.whole_shop and run.source.parent_id):
+        return
+    found = ParsingSource.objects.filter(provider_id=home.provider_id, parent__isnull=False)
+    if not found.filter(Q(product_count__gt=0) | Q(run_count=0) & ~Q(status=home.Status.PAUSED)).exists():
+        add_discovered(home, _leads_of(PageMemory.objects.filter(source=home), Via.SITEMAP), run.sweep)
+
+
+def _leads_of(pages: QuerySet[PageMemory], *vias: str) -> dict[str, str]:
+    leads = (lead for links in pages.values_list("links", flat=True) for lead in links)
+    return {url: type for url, type, via, _ in leads if via in vias}

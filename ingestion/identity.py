@@ -57,9 +57,9 @@ def match(source: ParsingSource, readings: Sequence[Reading]) -> list[Match | No
     known = _Known()
     known.load(source, readings)
     # Ids go first, so that an item without one finds a product at any address the batch reveals.
-    matches = [known.with_id(reading) if reading.external_id else None for reading in readings]
+    matches = [known.find(reading) if reading.external_id else None for reading in readings]
     return [
-        found if reading.external_id else known.without_id(reading)
+        found if reading.external_id else known.find(reading)
         for reading, found in zip(readings, matches, strict=True)
     ]
 
@@ -76,7 +76,7 @@ class _Known:
             provider=provider,
             source=source.pk,
             own=sql.array(precedence.by_kind(source).values()),
-            url_keys=sql.array([reading.url_key for reading in readings]),
+            url_keys=sql.array([key for r in readings for key in (r.url_key, *r.other_keys)]),
             id_keys=sql.array([id_key(provider, r.external_id) for r in readings if r.external_id]),
         )
         found = None
@@ -88,15 +88,37 @@ class _Known:
             if fresh and kind:
                 found.digests[kind] = digest
 
-    def with_id(self, reading: Reading) -> Match | None:
+    def find(self, reading: Reading) -> Match | None:
+        if reading.other_keys and not self.by_address[reading.url_key]:
+            self._follow_move(reading)
+        found = self._with_id(reading) if reading.external_id else self._without_id(reading)
+        for key in reading.other_keys:
+            if found and not self.by_address[key]:
+                self._alias(found, key)
+        return found
+
+    def _follow_move(self, reading: Reading) -> None:
+        """An unknown address belongs to the product that was known at one which leads to it."""
+        if reading.external_id and reading.external_id in self.by_id:
+            return
+        for key in reading.other_keys:
+            for found in self.by_address[key]:
+                if not (reading.external_id and found.external_id):
+                    self._alias(found, reading.url_key)
+                    return
+
+    def _alias(self, found: Match, key: int) -> None:
+        self.by_address[key].append(found)
+        found.new_aliases += (key,)
+
+    def _with_id(self, reading: Reading) -> Match | None:
         found = self.by_id.get(reading.external_id)
         if found and found.url_key == reading.url_key:
             return found
         here = self.by_address[reading.url_key]
         if found:
             if found not in here:
-                here.append(found)
-                found.new_aliases += (reading.url_key,)
+                self._alias(found, reading.url_key)
             return found
         for found in here:
             if found.external_id is None:
@@ -106,7 +128,7 @@ class _Known:
                 return found
         return self._new(reading)
 
-    def without_id(self, reading: Reading) -> Match | None:
+    def _without_id(self, reading: Reading) -> Match | None:
         here = self.by_address[reading.url_key]
         if len(here) > 1:
             return min(here, key=lambda found: (found.external_id is not None, found.status != "active"))

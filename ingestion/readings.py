@@ -26,6 +26,8 @@ class Observation(NamedTuple):
     at: datetime
     # The scraper itself gave the time, so this may correct what its run saw earlier.
     dated: bool = False
+    # For a product's own page: further normalised addresses that show it, by redirect or canonical link.
+    also_at: Sequence[str] = ()
 
 
 class Rejection(msgspec.Struct):
@@ -46,6 +48,7 @@ class Reading(msgspec.Struct, gc=False):
     facts: Facts | None = None
     data: bytes = b""
     digest: int = 0
+    other_keys: tuple[int, ...] = ()
 
 
 def usual_kind(source: ParsingSource) -> Kind:
@@ -59,7 +62,8 @@ def read(source: ParsingSource, observations: Sequence[Observation]) -> tuple[li
     cleaner, now = Cleaner(source), timezone.now()
     readings, rejections = [], []
     index = 0
-    for number, (items, kind, at, dated) in enumerate(observations):
+    for number, (items, kind, at, dated, also_at) in enumerate(observations):
+        other_keys = tuple(map(product_key, also_at))
         for given in items:
             item, when = given if isinstance(given, Item) else None, None
             try:
@@ -87,6 +91,7 @@ def read(source: ParsingSource, observations: Sequence[Observation]) -> tuple[li
                         clean,
                         data,
                         facts.digest(data),
+                        other_keys,
                     )
                 )
             index += 1

@@ -26,16 +26,15 @@ _INHERITED = (
 )
 
 
-def add_discovered(run: CrawlRun, types_by_url: Mapping[str, str]) -> int:
-    """Add the addresses that are not sources yet as children of the run's source; returns how many."""
-    parent = run.source
+def add_discovered(parent: ParsingSource, types_by_url: Mapping[str, str], sweep: UUID | None) -> int:
+    """Add the addresses that are not sources yet as the parent's children; returns how many."""
     found = {page_key(url): _child(parent, url, type) for url, type in types_by_url.items()}
     siblings = ParsingSource.objects.filter(provider_id=parent.provider_id, url_key__in=found)
     known = set(siblings.values_list("url_key", flat=True))
     new = [child for key, child in found.items() if key not in known]
     ParsingSource.objects.bulk_create(new, ignore_conflicts=True, batch_size=500)
-    if run.sweep:
-        _sweep_up(siblings, run.sweep)
+    if sweep:
+        _sweep_up(siblings, sweep)
     else:
         activate_backlog(parent.provider_id)
     return len(new)

@@ -89,7 +89,7 @@ class Product(models.Model):
 
 
 class Alias(models.Model):
-    """A further address at which a product was seen under its shop's id."""
+    """A further address at which a product was seen: under its shop's id, or by way of its own page."""
 
     product = reference(Product, "aliases")
     url_key = models.BigIntegerField(db_index=True)

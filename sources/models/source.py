@@ -174,7 +174,7 @@ class ParsingSource(models.Model):
             return {}
         had_default_interval = self.refresh_interval == self._default_interval
         chose_deep = self.type == self.Type.AUTO and self.strategy == self.Strategy.DEEP
-        self.type, self.whole_shop = type, at_home and type == self.Type.HUB
+        self.type, self.whole_shop = type, at_home and type in (self.Type.HUB, self.Type.LIST)
         self.strategy = self.Strategy.DEEP if chose_deep or type != self.Type.HUB else self.Strategy.DISCOVERY
         if had_default_interval:
             self.refresh_interval = self._default_interval

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from crawling.sweep import Sweep
 from ingestion.models import Product
 from sources.discovery import drain_backlogs
 from tests.shop import Reply, document
@@ -46,8 +47,34 @@ def test_without_feed_or_categories_the_sitemap_serves(crawler, shop, robots):
 @pytest.mark.parametrize("next_url", [None, "/?page=2"])
 def test_a_home_page_that_is_the_catalogue_is_a_list(crawler, shop, next_url):
     shop.replies |= {"/": shop.list_page(range(1, 9), next_url), "/?page=2": shop.list_page([9])}
+    shop.replies["/sitemap.xml"] = Reply("", 404)
     source = crawler.add(shop.url)
     assert (crawler.crawl(source).created, source.type) == (9 if next_url else 8, "list")
+    assert source.last_state == "complete"
+
+
+def test_a_shop_window_on_the_home_page_is_not_taken_for_the_catalogue(crawler, shop):
+    shop.replies["/"] = shop.list_page(range(1, 9))
+    source = crawler.add(shop.url)
+    assert [crawler.crawl(source).state for _ in range(2)] == ["complete"] * 2
+    assert Product.objects.filter(status="active").count() == Product.objects.count() == 30
+
+
+def test_sitemaps_take_over_when_no_category_has_a_product(crawler, shop):
+    story = Reply(document("Story", "<h1>Our story</h1><p>We love tea.</p>"))
+    shop.replies |= {"/c/mugs": story, "/c/jugs": story, "/c/plates": Reply("", 404)}
+    sweep = Sweep(crawler.add(shop.url))
+    crawler.work()
+    sweep.refresh()
+    assert (sweep.products().count(), sweep.troubles()) == (30, [])
+
+
+def test_one_barren_category_neither_brings_in_the_sitemaps_nor_goes_unreported(crawler, shop):
+    shop.replies["/c/mugs"] = Reply(document("Story", "<h1>Our story</h1><p>We love tea.</p>"))
+    sweep = Sweep(crawler.add(shop.url))
+    crawler.work()
+    sweep.refresh()
+    assert ([trouble.reason for trouble in sweep.troubles()], shop.paths("/sitemap")) == (["empty_page"], [])
 
 
 def test_a_home_page_that_leads_nowhere_says_so(crawler, shop):

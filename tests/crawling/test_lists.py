@@ -118,6 +118,32 @@ def test_an_empty_last_page_ends_the_list_but_one_that_links_onward_fails(crawle
     assert crawler.crawl(source).reason == "empty_page"
 
 
+@pytest.mark.parametrize("body", ["", '{"ok": false}', document("Sign in", "<h1>Sign in</h1>")])
+def test_a_page_that_empties_in_the_middle_of_a_list_is_believed_only_the_third_time(crawler, new_shop, body):
+    shop = new_shop(products=25)
+    source = crawler.add(f"{shop.url}/c/mugs")
+    crawler.crawl(source)
+    shop.replies["/c/mugs?page=4"] = Reply(body)
+    runs = [crawler.crawl(source) for _ in range(3)]
+    assert [(run.reason, run.missing) for run in runs] == [("empty_page", 0), ("empty_page", 0), ("", 10)]
+
+
+@pytest.mark.parametrize(
+    "body", ["<b>Fatal error</b>: out of memory", document("Shop", "<h1>Down for maintenance</h1>")]
+)
+def test_an_error_page_with_status_200_does_not_end_a_list(crawler, shop, body):
+    shop.replies["/c/mugs?page=3"] = Reply(body)
+    assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).reason == "empty_page"
+
+
+def test_a_list_that_always_ends_in_an_empty_page_may_shrink_at_once(crawler, shop):
+    shop.replies["/c/mugs?page=3"] = shop.list_page([11, 12], "/c/mugs?page=4")
+    source = crawler.add(f"{shop.url}/c/mugs")
+    crawler.crawl(source)
+    shop.replies["/c/mugs?page=3"] = shop.list_page([])
+    assert crawler.crawl(source).missing == 2
+
+
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
