@@ -13,6 +13,7 @@ from crawling.access.turns import Turns
 from crawling.frontier import Entry
 from crawling.leases import Hold
 from crawling.memory import Memory
+from crawling.models import Process
 from crawling.outcome import Outcome
 from ingestion.service import Observation, ingest
 from scraping.failures import Interrupted
@@ -22,18 +23,25 @@ from sources.models import CrawlRun, ParsingSource
 
 MOST_PAGES = 50
 MOST_ROWS = 1000
+# A commit costs as much as reading two pages, so a worker with many slices commits for each less often.
 LONGEST_SECONDS = 3
+SECONDS_MORE_A_SLICE = 0.1
+LONGEST_SECONDS_WHEN_BUSY = 10
 
 Work = tuple[Entry, Memory | None]
 
 
 class Batch:
-    def __init__(self, hold: Hold, run: CrawlRun, source: ParsingSource, turns: Turns) -> None:
+    def __init__(
+        self, hold: Hold, run: CrawlRun, source: ParsingSource, turns: Turns, worker: Process
+    ) -> None:
+        self._worker = worker
         self._hold, self._run, self._source, self._turns = hold, run, source, turns
         self._claimed: deque[Work] = deque()
         self._claim_size = 1
         self._ahead: dict[int, tuple[bool, Memory | None]] = {}
         self._visited: set[int] = set()
+        self._known = memory.known_keys(run)
         self._in_hand: int | None = None
         self._outcomes: list[Outcome] = []
         self._rows = 0
@@ -56,6 +64,8 @@ class Batch:
         self._outcomes.append(outcome)
         self._rows += len(outcome.items or ()) + len(outcome.onward)
         self._in_hand = None
+        if outcome.onward:
+            self._known = None
         if outcome.next_page:
             self._go_on_to(outcome.next_page)
         if (
@@ -68,7 +78,7 @@ class Batch:
         self.flush_if_due()
 
     def flush_if_due(self, after_waiting: float = 0) -> None:
-        if self._outcomes and time.monotonic() + after_waiting - self._since > LONGEST_SECONDS:
+        if self._outcomes and time.monotonic() + after_waiting - self._since > self._longest_seconds:
             self.flush()
 
     def flush(self) -> None:
@@ -107,7 +117,7 @@ class Batch:
             self._claimed.extend(frontier.claim(run, self._hold.token, count) if count > 0 else ())
         # Starting small leaves pages for the run's other slots.
         self._claim_size = min(
-            2 * self._claim_size, MOST_PAGES, max(int(self._hold.provider.rate * LONGEST_SECONDS), 1)
+            2 * self._claim_size, MOST_PAGES, max(int(self._hold.provider.rate * self._longest_seconds), 1)
         )
 
     def _go_on_to(self, page: Entry) -> None:
@@ -119,12 +129,23 @@ class Batch:
             or page.key in self._visited
         ):
             return
-        if page.key not in self._ahead:
-            self._ahead = memory.look_ahead(self._run, page.key, MOST_PAGES)
-        in_run, remembered = self._ahead[page.key]
+        in_run, remembered = self._look_up(page.key)
         if not in_run:
             self._claimed.appendleft((page, remembered))
             self._in_hand = page.key
+
+    def _look_up(self, key: int) -> tuple[bool, Memory | None]:
+        """Whether the run has the page already, and what is remembered of it."""
+        if key not in self._ahead:
+            # On a first crawl there is nothing to look ahead to, and asking would cost a query a page.
+            if self._known is not None and key not in self._known:
+                return False, None
+            self._ahead = memory.look_ahead(self._run, key, MOST_PAGES)
+        return self._ahead[key]
+
+    @property
+    def _longest_seconds(self) -> float:
+        return min(LONGEST_SECONDS + SECONDS_MORE_A_SLICE * self._worker.busy, LONGEST_SECONDS_WHEN_BUSY)
 
     def _budget_is_tight(self) -> bool:
         return (

@@ -44,6 +44,7 @@ class Memory(msgspec.Struct, kw_only=True):
         return {name: value for name, value in headers.items() if value}
 
 
+_MOST_KNOWN = 5000
 _FIELDS = ", ".join(Memory.__struct_fields__)
 _SAVE = f"""
 INSERT INTO crawling_pagememory (source_id, fetched_at, {_FIELDS})
@@ -68,6 +69,12 @@ SELECT key, (SELECT true FROM crawling_page WHERE run_id = %(run)s AND key = ahe
        (SELECT to_json(memory)::text FROM crawling_pagememory memory
         WHERE source_id = %(source)s AND key = ahead.key)
 FROM ahead WHERE key IS NOT NULL
+"""
+_KNOWN = """
+SELECT ARRAY(SELECT key FROM crawling_page WHERE run_id = %(run)s
+             UNION ALL SELECT key FROM crawling_pagememory WHERE source_id = %(source)s LIMIT %(most)s)
+WHERE (SELECT id FROM crawling_page WHERE run_id = %(run)s AND state = 'pending'
+       ORDER BY last_fetched, id OFFSET 1 LIMIT 1) IS NULL
 """
 _FORGET_UNVISITED = """
 DELETE FROM crawling_pagememory WHERE source_id = %(source)s AND key IN (
@@ -98,6 +105,15 @@ def reader_of(source: ParsingSource) -> int:
 def look_ahead(run: CrawlRun, key: int, count: int) -> dict[int, tuple[bool, Memory | None]]:
     found = sql.rows(_LOOK_AHEAD, run=run.pk, source=run.source_id, key=key, count=count)
     return {key: (bool(in_run), decode_memory(memory)) for key, in_run, memory in found}
+
+
+def known_keys(run: CrawlRun) -> set[int] | None:
+    """Every page that the run has or its source remembers.
+
+    None when they are many, or when another pending page could lead another slice to add to them.
+    """
+    found = sql.rows(_KNOWN, run=run.pk, source=run.source_id, most=_MOST_KNOWN)
+    return set(found[0][0]) if found and len(found[0][0]) < _MOST_KNOWN else None
 
 
 def save(source_id: int, memories: Sequence[Memory]) -> None:

@@ -1,6 +1,7 @@
 """Turning a run's responses into extractions, with no more parsing than each needs."""
 
 import re
+from functools import lru_cache, partial
 
 from crawling.frontier import Entry
 from crawling.memory import Memory, digest
@@ -8,6 +9,7 @@ from crawling.models import Page
 from crawling.whole_shop import is_home
 from scraping.extract import extract
 from scraping.extract.feeds import read_feed
+from scraping.extract.later_pages import LaterPages
 from scraping.extract.malformed import Malformed
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
@@ -19,11 +21,18 @@ Via = Page.Via
 _PRODUCT_PATH = re.compile(r"/(products?|produkte?|productos?|produits?|item|dp|p)/[^/?]", re.IGNORECASE)
 
 
+@lru_cache(maxsize=256)
+def _later_pages_of(run_id: int) -> LaterPages:
+    """Outlives a slice, which at a polite rate reads only twenty pages."""
+    return LaterPages()
+
+
 class PageReader:
-    def __init__(self, source: ParsingSource) -> None:
+    def __init__(self, source: ParsingSource, run_id: int) -> None:
         self._source = source
         self._recipe = source.full_recipe
-        self._selectors: dict[str, str] | None = None
+        self._run_id = run_id
+        self._has_learned = False
 
     def read(
         self, response: Response, page: Entry, memory: Memory | None, trusted: Memory | None
@@ -70,16 +79,14 @@ class PageReader:
         return "product" if listed_product or (memory and memory.type == "product") else "auto"
 
     def _extract(self, response: Response, page: Entry, type: str) -> Extraction:
-        later_page = page.via == Via.NEXT
-        found = extract(
-            response,
-            type,
-            recipe=self._recipe,
-            store=self._source.provider.key,
-            selectors=self._selectors if later_page else None,
-            derive=later_page and self._selectors is None,
-            site_links=self._source.follow_links,
+        source = self._source
+        read = partial(
+            extract, type=type, recipe=self._recipe, store=source.provider.key, site_links=source.follow_links
         )
-        if later_page and self._selectors is None:
-            self._selectors = found.selectors or {}
-        return found
+        if page.via != Via.NEXT:
+            return read(response)
+        later_pages = _later_pages_of(self._run_id)
+        if self._has_learned:
+            return later_pages.read(response, read)
+        self._has_learned = True
+        return later_pages.learn(response, read)

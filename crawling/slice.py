@@ -82,7 +82,7 @@ class _Slice:
         self.session = Session(hold.provider, hold.stop, run.cookies)
         patience = Deadline(settings.SLICE_SECONDS + DISPATCH_SECONDS)
         self.requester = Requester(turns, self.session, hold.provider.tier, patience)
-        self.batch = Batch(hold, run, source, turns)
+        self.batch = Batch(hold, run, source, turns, worker.process)
         self.visitor = Visitor(run, source, self.requester, self.batch.store_stream)
         turns.before_wait = self.batch.flush_if_due
         self.block: ScrapeFailure | None = None

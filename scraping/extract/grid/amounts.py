@@ -16,7 +16,7 @@ _CODES = (
     "|MYR|THB|IDR|PHP|VND|MXN|BRL|ARS|CLP|COP|PEN|UYU"
 )
 _SIGN = r"(?:[A-Z]{1,3} ?)?\$|[€£¥￥₽₴₹₩₺₪₫฿₸₦₱₼₾₡₲֏৳]"
-_BEFORE = rf"(?:{_SIGN}|(?<![^\W\d])(?:{_CODES}|Rs\.?|Rp\.?|RM|S/\.?|Fr\.|kr\.?|Bs\.?|R(?= ?\d\d)))"
+_BEFORE = rf"(?:{_SIGN}|(?<![^\W\d])(?:{_CODES}|Rs\.?|Rp\.?|RM|S/\.?(?!\d+[A-Z])|Fr\.|kr\.?|Bs\.?|R(?= ?\d\d)))"
 _WORDS = (
     "zł|zl|kč|lei|kr|euros?|руб(?:лей|ля|ль)?|р|грн|лв|тг|тенге|сум|дин|din|kn|đ|บาท|ر[.]س|د[.]إ|ريال|تومان"
 )
@@ -28,6 +28,8 @@ _AMOUNT = re.compile(
 )
 # A quick first test, which most names with a number in them fail.
 _MAY_BE_MONEY = re.compile(r"\d ?[^\d ]|(?:[^a-z\d ]|R[sp]|kr|Sh) ?\d")
+# More without a digit than a currency and a short word, such as "from", could explain.
+_TOO_WORDY = re.compile(r"^\D{14}|\d\D{24}")
 _BARE_NUMBER = re.compile(rf"(?:{_NUMBER})")
 _LABELLED_NUMBER = re.compile(rf"(?:[^\W\d]+:? ){{0,2}}({_NUMBER})(?: ?[^\w%].*| [^\W\d]{{1,4}}\.?)?")
 _SYMBOL = re.compile(rf"(?:{_BEFORE}|{_AFTER}) ?(?:\*|/ ?\w+\.?)?")
@@ -85,7 +87,9 @@ def has_amount(text: str) -> bool:
 
 
 def is_only_price(text: str) -> bool:
-    return len(text) < 40 and has_amount(text) and len(_AMOUNT.sub("", text)) < min(8, len(text) / 2)
+    if len(text) >= 40 or _TOO_WORDY.search(text):
+        return False
+    return has_amount(text) and len(_AMOUNT.sub("", text)) < min(8, len(text) / 2)
 
 
 def read_prices(texts: list[Text], language: str | None, currency: str | None = None) -> Prices | None:
