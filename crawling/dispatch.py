@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -20,6 +21,8 @@ from sources.models import Provider
 
 log = logging.getLogger(__name__)
 
+HEAD_RUNS_A_THREAD = 3
+
 # A second dispatcher waits this long for the first, whose process may be frozen, and then leaves it to beat.
 _TAKE_TURN = """
 SELECT EXISTS (
@@ -28,6 +31,18 @@ SELECT EXISTS (
                ELSE pg_sleep(0.02) IS NULL END
 )
 """
+_UNFINISHED = "sources_crawlrun WHERE state IN ('queued', 'running') AND NOT external"
+_HEAD = f"SELECT provider_id, turn_at FROM {_UNFINISHED} ORDER BY turn_at, id LIMIT %(count)s"
+# Steps from one provider to the next in the index, however many runs each has.
+_BUSY_PROVIDERS = f"""
+WITH RECURSIVE busy (id) AS (
+    SELECT min(provider_id) FROM {_UNFINISHED}
+    UNION ALL
+    SELECT (SELECT min(provider_id) FROM {_UNFINISHED} AND provider_id > busy.id)
+    FROM busy WHERE id IS NOT NULL
+)
+SELECT id FROM busy WHERE id IS NOT NULL
+"""
 # A run wants a slot for each page that is ready, or one to be started or finished with.
 _WAITING = """
 SELECT provider.id, provider.key, provider.slots, provider.held, run.id, run.turn_at, run.held, run.wanted
@@ -35,7 +50,7 @@ FROM (
     SELECT id, key, CASE WHEN block_streak > 0 THEN 1 ELSE concurrency END AS slots,
            (SELECT count(*) FROM crawling_lease WHERE provider_id = provider.id) AS held
     FROM sources_provider provider
-    WHERE NOT paused AND (%(only)s::bigint IS NULL OR id = %(only)s)
+    WHERE NOT paused AND id = ANY((SELECT %(providers)s::bigint[])::bigint[])
       AND coalesce(greatest(cooldown_until, not_before) <= now(), true)
     OFFSET 0
 ) provider
@@ -91,12 +106,13 @@ def lend_slots(provider_id: int | None = None) -> list[Lease]:
         if not sql.rows(_TAKE_TURN)[0][0]:
             return []
         workers = list(Process.objects.alive().workers())
-        free_threads = sum(worker.slots for worker in workers) - Lease.objects.count()
+        threads = sum(worker.slots for worker in workers)
+        free = max(threads - Lease.objects.count(), 0)
         # The last free thread goes to whoever has waited longest, not to the provider that just left it.
-        found = sql.rows(_WAITING, only=provider_id if free_threads > 1 else None)
-        served = [_Waiting(*row) for row in found if any(worker.serves(row[1]) for worker in workers)]
-        queue = _in_order_of_service(served)
-        chosen, left = queue[: max(free_threads, 0)], queue[max(free_threads, 0) :]
+        queue = (
+            _queue_of([provider_id], workers) if provider_id and free > 1 else _queue(workers, threads, free)
+        )
+        chosen, left = queue[:free], queue[free:]
         # A message that has not arrived by then is lost, and is sent again.
         expiry = Now() + timedelta(seconds=settings.LEASE_SECONDS / 2)
         leases = Lease.objects.bulk_create(
@@ -110,6 +126,25 @@ def lend_slots(provider_id: int | None = None) -> list[Lease]:
     if left and not left[0].provider_held:
         counters.add(left[0].provider_id, {Shortage.WORKERS: 1})
     return leases
+
+
+def _queue(workers: list[Process], threads: int, free: int) -> list[_Waiting]:
+    """Right in its first `free` + 1 places, which the providers of the oldest runs can usually fill."""
+    count = HEAD_RUNS_A_THREAD * (threads + 1)
+    head = sql.rows(_HEAD, count=count)
+    queue = _queue_of({provider_id for provider_id, _ in head}, workers)
+    if len(head) < count:
+        return queue
+    idle = {run.provider_id for run in queue if not run.provider_held and run.turn_at <= head[-1][1]}
+    if len(idle) > free:
+        return queue
+    return _queue_of([provider_id for (provider_id,) in sql.rows(_BUSY_PROVIDERS)], workers)
+
+
+def _queue_of(provider_ids: Collection[int], workers: list[Process]) -> list[_Waiting]:
+    found = sql.rows(_WAITING, providers=list(provider_ids)) if provider_ids and workers else []
+    served = [_Waiting(*row) for row in found if any(worker.serves(row[1]) for worker in workers)]
+    return _in_order_of_service(served)
 
 
 def _in_order_of_service(waiting: list[_Waiting]) -> list[_Waiting]:

@@ -251,6 +251,10 @@ class Migration(migrations.Migration):
             model_name='crawlrun',
             index=models.Index(condition=models.Q(('external', False), ('state__in', ['queued', 'running'])), fields=['provider', 'turn_at', 'id'], name='run_waiting'),
         ),
+        migrations.AddIndex(
+            model_name='crawlrun',
+            index=models.Index(condition=models.Q(('external', False), ('state__in', ['queued', 'running'])), fields=['turn_at', 'id'], name='run_turn'),
+        ),
         migrations.AddConstraint(
             model_name='crawlrun',
             constraint=models.UniqueConstraint(condition=models.Q(('state__in', ['queued', 'running'])), fields=('source',), name='one_unfinished_run'),

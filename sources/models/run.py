@@ -91,6 +91,11 @@ class CrawlRun(models.Model):
                 condition=Q(state__in=["queued", "running"], external=False),
                 name="run_waiting",
             ),
+            models.Index(
+                fields=["turn_at", "id"],
+                condition=Q(state__in=["queued", "running"], external=False),
+                name="run_turn",
+            ),
         ]
 
     def __str__(self) -> str:

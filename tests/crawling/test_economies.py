@@ -1,0 +1,37 @@
+"""Shortcuts that save queries must change nothing else."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from sources.runs import start_run
+
+
+def queries_of_a_first_crawl(crawler, shop):
+    source = crawler.add(f"{shop.url}/c/mugs")
+    with CaptureQueriesContext(connection) as queries:
+        run = crawler.crawl(source)
+    assert (run.state, run.created) == ("complete", len(shop.products))
+    return len(queries)
+
+
+def test_first_crawl_of_a_list_makes_no_query_for_each_page(crawler, new_shop, monkeypatch):
+    monkeypatch.setattr("crawling.batch.LONGEST_SECONDS", 100)
+    monkeypatch.setattr("crawling.batch.LONGEST_SECONDS_WHEN_BUSY", 100)
+    short, long = (queries_of_a_first_crawl(crawler, new_shop(products=count)) for count in (15, 150))
+    assert long <= short
+
+
+@pytest.mark.parametrize("crowd", [1, 30])
+def test_runs_beyond_the_head_of_the_queue_get_their_providers_slots(crawler, crowd):
+    crawler.worker.process.slots = 3
+    for address in [*(f"a.example/{number}" for number in range(crowd)), "b.example/1", "c.example/1"]:
+        start_run(crawler.add(address))
+    assert [lease.provider.key for lease in crawler.lend()] == ["a.example", "b.example", "c.example"]
+
+
+def test_long_queue_is_served_oldest_first(crawler):
+    crawler.worker.process.slots = 2
+    for number in reversed(range(15)):
+        start_run(crawler.add(f"shop{number}.example/all"))
+    assert [lease.provider.key for lease in crawler.lend()] == ["shop14.example", "shop13.example"]
