@@ -17,7 +17,7 @@ Via = Page.Via
 _MARKUP = re.compile(rb"<(?:html|body|main|div|ul|p)\b", re.I)
 _HEADING = re.compile(rb"<(?:title|h1)\b[^>]*>([^<]{0,200})", re.I)
 _OUTAGE = re.compile(
-    rb"^\s*(?:error|maintenance|wartung|mantenimiento)\s*$|(?:for|under|en|scheduled) maintenance"
+    rb"^\s*(?:error|maintenance|wartung|mantenimiento)\s*$|(?:down for|closed for|under|en) maintenance"
     rb"|wartungs(?:arbeiten|modus)|en mantenimiento|(?:fatal|server|database|application) error"
     rb"|(?:service|temporarily) unavailable|something went wrong|try (?:again )?later|be right back",
     re.I,
@@ -31,6 +31,9 @@ def check(page: Entry, response: Response, found: Extraction, before: Memory | N
     if page.via == Via.PROBE:
         if not (found.type == page.type == "sitemap" and found.links):
             raise ScrapeFailure(Reason.EMPTY_PAGE, f"There is no {page.type} here.")
+    elif not found.links and _tells_of_outage(response.body):
+        detail = "The shop sent an error page with the status of a good one."
+        raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
     elif found.type in ("list", "feed") and found.next_url and page.via != Via.SITEMAP:
         detail = "The page shows no product, yet links to a next page."
         raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
@@ -49,13 +52,9 @@ def check_list_end(
     """Raises for an empty later page that is more likely an outage than the end of its list."""
     if found.products or found.links or found.type != "list" or page.via != Via.NEXT:
         return
-    if _tells_of_outage(response.body):
-        detail = "The shop sent an error page in place of the list's next page."
-    elif before and before.product_ids and _is_unlikely_end(source, response, before):
+    if before and before.product_ids and _is_unlikely_end(source, response, before):
         detail = "The page had products and now shows none, yet the page before still links to it."
-    else:
-        return
-    raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
+        raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
 
 
 def _tells_of_outage(body: bytes) -> bool:

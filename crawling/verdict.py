@@ -71,7 +71,8 @@ def _failure(run: CrawlRun, source: ParsingSource) -> tuple[str, str] | None:
 
 def _unfinished_list(run: CrawlRun) -> tuple[str, str] | None:
     if page := run.pages.filter(reason=CrawlRun.BUDGET_EXHAUSTED).first():
-        return page.reason, f"{page.url} was still growing. Raise the provider's timeout or its most scrolls."
+        advice = "It needs Chromium, and perhaps a longer timeout or more scrolls for its provider."
+        return page.reason, f"{page.url} was still growing. {advice}"
     return None
 
 

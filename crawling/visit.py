@@ -56,6 +56,7 @@ class Visitor:
             guess=page.via == Via.PROBE,
             vital=page.type != "product" and page.via in (Via.START, Via.NEXT),
             failed_before=page.attempts > 0,
+            later_page=page.via == Via.NEXT,
             limits={"max_bytes": None} | ({"max_scrolls": 0} if page.type == "product" else {}),
         )
         reading = read_page(self._requester, ask)
@@ -109,7 +110,8 @@ class Visitor:
             key=page.key,
             url=page.url,
             type=found.type,
-            reader=self._reader_digest,
+            # Bytes that stay the same say nothing of what lies behind a button.
+            reader=0 if reading.unclicked else self._reader_digest,
             etag=_validator(headers.get("etag", "")),
             last_modified=_validator(headers.get("last-modified", "")),
             body_digest=None if response.spool else digest(response.body),

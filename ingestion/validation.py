@@ -8,7 +8,7 @@ from ingestion.facts import Facts
 from ingestion.text import line, safe_html
 from scraping.item import Item, Review, Variant
 from scraping.stores import find_store
-from scraping.urls import MAX_URL_LENGTH, absolute, normalise
+from scraping.urls import MAX_URL_LENGTH, absolute, product_address
 from sources.models import ParsingSource
 
 MAX_PRICE = Decimal(10**11)
@@ -74,7 +74,7 @@ class Cleaner:
         url = _resolve(self.base, item.url)
         if url is None:
             raise BadItem(f"url: {item.url[:80]!r} is not an http:// or https:// address.")
-        url = normalise(url, self.ignored)
+        url = product_address(url, self.ignored)
         if len(url) > MAX_URL_LENGTH:
             raise BadItem(f"url: longer than {MAX_URL_LENGTH} characters.")
         external_id = item.external_id or (self.store and self.store.product_id(url))

@@ -25,6 +25,14 @@ _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?|\[[0-9a-f:]+\]")
 # Shopify repeats every product under each of its collections.
 _COLLECTION_PREFIX = re.compile(r"/collections/[^/]+(?=/products/[^/])")
 _VARIANT_PARAMETERS = ("variant", "variant_id", "variation_id")
+# What a list adds to a product's link to tell where it was clicked.
+_PLACE_IN_LIST = frozenset(
+    ("position", "pos", "from", "queryID", "queryId", "indexName", "searchId", "search_id", "spm", "cPath")
+)
+# OpenCart repeats the list's whole query in its products' links.
+_OPENCART_LIST = frozenset(
+    ("path", "manufacturer_id", "search", "tag", "sort", "order", "page", "limit", "filter")
+)
 _INVISIBLE = " \t\r\n\u00a0\u200b\ufeff"
 
 
@@ -86,6 +94,14 @@ def normalise(url: str, ignored: Collection[str] = ()) -> str:
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 
+def product_address(url: str, ignored: Collection[str] = ()) -> str:
+    """As `normalise`, but also without the traces of the list that linked to the product."""
+    url = normalise(url, ignored)
+    if "?" not in url:
+        return url
+    return normalise(url, _PLACE_IN_LIST | _OPENCART_LIST if "product_id=" in url else _PLACE_IN_LIST)
+
+
 def page_key(url: str) -> int:
     """64 bits that name a normalised address, whatever its scheme, `www.` and parameter order."""
     path, _, query = url.partition("://")[2].removeprefix("www.").partition("?")
@@ -97,7 +113,7 @@ def page_key(url: str) -> int:
 def product_key(url: str) -> int:
     """As `page_key`, but also the same for a product's variants, collections and a closing slash."""
     if "?" in url:
-        url = normalise(url, _VARIANT_PARAMETERS)
+        url = product_address(url, _VARIANT_PARAMETERS)
     if "/collections/" in url:
         url = _COLLECTION_PREFIX.sub("", url)
     path, mark, query = url.partition("?")

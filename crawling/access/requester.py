@@ -33,6 +33,8 @@ class Ask:
     # Much hangs on the page, so a refusal is worth a look at the home page.
     vital: bool = False
     failed_before: bool = False
+    # Its list turns pages by address, so a "load more" button on it is a leftover.
+    later_page: bool = False
     # Further fields of `scraping.fetch.Request`.
     limits: Mapping[str, Any] = field(default_factory=dict)
 
@@ -42,11 +44,13 @@ class Reading:
     response: Response
     extraction: Extraction | None
     in_browser: bool
+    # Its "load more" button needs a browser, and there is none.
+    unclicked: bool = False
 
     @property
     def cut_short(self) -> bool:
-        """The browser left an endless list before its end."""
-        return self.in_browser and PARTIAL_HEADER in self.response.headers
+        """An endless list was left before its end."""
+        return self.unclicked or (self.in_browser and PARTIAL_HEADER in self.response.headers)
 
 
 class Requester:

@@ -60,3 +60,16 @@ def test_a_redirect_to_another_known_product_merges_nothing(crawler, shop):
     assert list(Product.objects.exclude(status="active").values_list("title", "status")) == [
         ("Mug 1", "on_hold")
     ]
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["/mug?position={place}&queryID=a{place}", "/index.php?route=product/product&path={place}&product_id=7"],
+)
+def test_a_cards_place_in_its_list_is_no_part_of_its_address(crawler, shop, link):
+    source = crawler.add(f"{shop.url}/c/mugs")
+    for place in (1, 2):
+        cards = shop.list_page([2, 3, 4, 1]).body
+        shop.replies["/c/mugs"] = Reply(cards.replace('"/p/1"', f'"{link.format(place=place)}"'))
+        run = crawler.crawl(source)
+    assert (run.created, run.updated, Product.objects.count()) == (0, 0, 4)

@@ -137,3 +137,9 @@ def test_sources_that_disagree_on_a_price_cause_no_flapping(crawler, shop):
         crawler.crawl(source)
     assert str(Product.objects.get(url=f"{shop.url}/p/1").price) == "9.99"
     assert not Change.objects.filter(kind="price").exists()
+
+
+def test_an_outage_with_status_200_is_not_taken_for_pages_without_products(crawler, shop):
+    shop.replies["/sitemap.xml"] = shop.sitemap(["/p/1", "/mug-two"])
+    shop.replies["/mug-two"] = Reply("<html><h1>Service temporarily unavailable</h1></html>")
+    assert crawler.crawl(crawler.add(f"{shop.url}/sitemap.xml")).reason == "empty_page"

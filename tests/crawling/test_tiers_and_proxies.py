@@ -120,3 +120,31 @@ def test_a_worker_can_be_limited_to_some_providers(crawler):
     worker = Worker("limited", slots=1, providers=["a"])
     worker.beat()
     assert worker.queues == {"control", "provider.a", "scrape.a"}
+
+
+def add_more_button(shop, attributes=""):
+    shop.replies["/rest"] = shop.list_page([5, 6, 7, 8])
+    script = """async function more(button) {
+        const rest = new DOMParser().parseFromString(await (await fetch('/rest')).text(), 'text/html');
+        document.querySelector('ul').append(...rest.querySelectorAll('li'));
+        button.remove();
+    }"""
+    button = f'<button {attributes} onclick="more(this)">Load more</button><script>{script}</script>'
+    shop.replies["/c/mugs"] = shop.list_page([1, 2, 3, 4], extra=button)
+
+
+def test_auto_clicks_load_more_below_products_that_need_no_browser(crawler, shop, chromium):
+    add_more_button(shop)
+    run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs"))
+    assert (run.state, run.created, Provider.objects.get().needs_browser) == ("complete", 8, False)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "state"), [("", "incomplete"), ("disabled", "complete"), ("hidden", "complete")]
+)
+def test_without_a_browser_a_list_with_more_to_load_is_incomplete(crawler, shop, settings, attributes, state):
+    settings.CHROMIUM = "/nowhere/chromium"
+    add_more_button(shop, attributes)
+    source = crawler.add(f"{shop.url}/c/mugs")
+    runs = [crawler.crawl(source) for _ in range(2)]
+    assert [(run.state, run.products_seen) for run in runs] == [(state, 4)] * 2
