@@ -32,6 +32,11 @@ def parse_availability(text: str) -> Availability | None:
     return phrase.availability if phrase else None
 
 
+def _answers_no(statements: list[StockPhrase], place: int, words: int) -> bool:
+    """The whole text is "In stock: no"."""
+    return place == words - 1 and statements == [StockPhrase("in_stock", 1)]
+
+
 def find_stock_phrase(words: list[str]) -> StockPhrase | None:
     """The first statement about stock, unless a later one says that a missing product can be ordered."""
     statements = []
@@ -39,6 +44,8 @@ def find_stock_phrase(words: list[str]) -> StockPhrase | None:
     for phrase in _PHRASES.find(words):
         if phrase.meaning == "negation":
             negation = phrase
+            if _answers_no(statements, phrase.start, len(words)):
+                return StockPhrase("out_of_stock", 0)
         elif negation and phrase.meaning == "in_stock" and phrase.start - negation.end <= _NEGATION_REACH:
             statements.append(StockPhrase("out_of_stock", len(words) - phrase.end + negation.start))
         elif phrase.meaning != "unrelated":

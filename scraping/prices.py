@@ -35,6 +35,7 @@ _SIGN_AFTER = re.compile(rf"(?:[.,]-{{1,2}})? ?({currencies.SIGN})")
 _RANGE = re.compile(r" ?(?:-|~|〜|to|bis|à|a|до|do|tot) ?", re.IGNORECASE)
 # What may come before a range. "Pack of 2 - 20 €" is none.
 _RANGE_START = re.compile(r"(?:^|:|\b(?:from|de|desde|от|von|da|od|van)) ?$", re.IGNORECASE)
+_PENCE = re.compile(r"\d\d?p\b")
 _NEGATIVE = re.compile(r"(?:^|[ (:])-$")
 _MACHINE_NUMBER = re.compile(r"\d{1,13}(?:\.(\d{1,20}))?")
 
@@ -118,6 +119,8 @@ def _amounts(text: str, currency: str | None, language: str | None) -> Iterator[
         if text[end : end + 2].lstrip().startswith("%") or _NEGATIVE.search(text, max(0, start - 2), start):
             continue
         value = _value(number[0], next(iter(currencies.currencies_of(sign)), None), currency, language)
+        if value and not sign and currency == "GBP" and _PENCE.match(text, start):
+            value, sign, end = value / 100, "£", end + 1
         if value is not None and value < MAX_PRICE:
             yield Amount(value, sign, start, end)
 

@@ -38,7 +38,7 @@ _MAY_BE_ACTION = re.compile(r"[?]|add|cart|basket|checkout|wish|compare|login|si
 _ACTION = re.compile(
     r"add[-_]?(?:to|2)[-_]?(?:cart|basket|wish|compare)|[?&](?:action|act|do)=(?:add|buy|compare)|[?&]add="
     r"|(?:^|[/=])(?:cart|basket|checkout|wish-?list|(?:product_)?compare|login|sign-?in|account)(?:[/?#&]|\.\w+(?:\?|$)|$)"
-    r"|quick-?_?view",
+    r"|quick-?_?view|^[^?]*\?(?:[^&]*&){0,3}price=\d*-\d*$",
     re.IGNORECASE,
 )
 
@@ -81,7 +81,7 @@ def names_service(url: str, labels: Sequence[str] = ()) -> bool:
 
 
 def leads_to_page(href: str) -> bool:
-    """False for scripts, files and buttons that only look like links, such as "add to cart"."""
+    """False for scripts, files and buttons that only look like links, such as "add to cart" or a filter."""
     href = href.strip().lower()
     if not href or href.startswith(("#", "javascript:", "mailto:", "tel:", "data:")) or "{" in href:
         return False

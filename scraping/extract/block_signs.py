@@ -112,7 +112,11 @@ VENDORS = (
     Signs("vercel", header=r"x-vercel-mitigated: (?:challenge|deny)", title=r"^vercel security checkpoint"),
     Signs("fastly", title=r"^client challenge$"),
     Signs("anubis", element="script#anubis_challenge", title=r"^making sure you.re not a bot"),
-    Signs("wordfence", refusal_text=r"your access to this site has been limited"),
+    Signs(
+        "wordfence",
+        title=r"^your access to this site has been limited",
+        refusal_text=r"your access to this site has been limited",
+    ),
     Signs(
         "siteground",
         header=r"sg-captcha: challenge",

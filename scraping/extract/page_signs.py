@@ -13,6 +13,8 @@ from scraping.extract.grid.amounts import looks_like_price
 from scraping.extract.grid.parts import own_roles
 from scraping.extract.grid.stock import is_buy_label
 from scraping.extract.markup.schema import read_schema
+from scraping.extract.product.buy_box import BuyBox, find_buy_box
+from scraping.extract.product.heading import heading_text, likeness
 from scraping.extract.reading import Reading
 from scraping.extract.words import any_of, spaced
 
@@ -36,6 +38,7 @@ _SORT_CONTROL = (
 _STATED_PRICE = 'meta:is([property^="product:price" i], [property^="og:price" i])'
 _TEXTS_NEAR_HEADLINE = 60
 _PROSE = 2500
+_ALIKE = 0.6
 
 
 class Signs:
@@ -53,6 +56,25 @@ class Signs:
         )
         self._og_type = self._meta("og:type").lower()
 
+    def is_plainly_product(self) -> bool:
+        """Markup and the visible page agree, so the costly search for a grid can be spared."""
+        if not read_schema(self._page).products or self._declared_list:
+            return False
+        seen = self._reading.as_product
+        name = heading_text(seen.heading) if seen.heading else ""
+        is_named = any(likeness(product.item.title or "", name) >= _ALIKE for product in seen.marked)
+        return is_named and sum(part is not None for part in self._buy_box) >= 2
+
+    def of_buy_box(self) -> float:
+        """A price, a buy button and a SKU that stand by the heading and in no card."""
+        own = [part is not None and not self._in_card(part) for part in self._buy_box]
+        return sum(weight for weight, is_own in zip((2.5, 1, 2.5), own, strict=True) if is_own)
+
+    @cached_property
+    def _buy_box(self) -> BuyBox:
+        seen = self._reading.as_product
+        return find_buy_box(seen.shown) if seen.heading else BuyBox(None, None, None)
+
     def of_product(self) -> float:
         url = self._page.url
         return (
@@ -67,13 +89,19 @@ class Signs:
 
     def of_list(self) -> float:
         priced = sum(item.price is not None for item in self._reading.listed.items)
-        url = self._page.url
         return (
             sum(priced >= size for size in (2, 6, 12))
             + min(priced, 2) * (self._after_headline == "card")
             + 1.5 * bool(priced and self._reading.next_url)
             + 1.5 * self._can_be_sorted()
-            + 2 * bool(addresses.names_category(url) and not addresses.may_name_product(url))
+            + self._declared_list
+        )
+
+    @cached_property
+    def _declared_list(self) -> float:
+        url = self._page.url
+        return (
+            2 * bool(addresses.names_category(url) and not addresses.may_name_product(url))
             + bool(_SEARCH_URL.search(url))
             + 3 * bool(_LIST_BODY.search(self._body_names))
             + 2

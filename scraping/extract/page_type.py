@@ -11,6 +11,7 @@ from scraping.extract.soft_404 import says_not_found
 # One strong sign or two weak ones.
 _ENOUGH = 3
 _SOME = 2
+_OVERWHELMING = 6
 _FULL_PAGE = 8
 
 
@@ -21,7 +22,12 @@ def page_type(reading: Reading) -> PageType:
     signs = Signs(reading)
     if addresses.is_home(urls.normalise(page.url)) and addresses.is_home(signs.canonical_url):
         return _home_type(reading, signs)
-    product, listing, article = signs.of_product(), signs.of_list(), signs.of_article()
+    article = signs.of_article()
+    if article < _ENOUGH and signs.is_plainly_product():
+        return "product"
+    product, listing = signs.of_product(), signs.of_list()
+    if listing < _OVERWHELMING and article < _ENOUGH:
+        product += signs.of_buy_box()
     if product >= _ENOUGH and product > listing and product >= article:
         return "product"
     if article >= _ENOUGH and article >= listing:

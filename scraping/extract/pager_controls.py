@@ -33,6 +33,7 @@ _PAGER_NAME = re.compile(
 )
 _SLIDER_NAME = re.compile(r"carousel|slick|swiper|\bowl\b|slide|gallery|calendar|lightbox")
 _DISABLED = re.compile(r"(?:^|[\s_-])disabled(?![\w:])")
+_ONWARD_ICON = re.compile(r"(?<!double-)(?:chevron|arrow|angle|caret)[-_]right(?!-double)")
 _MAX_LABEL = 60
 
 
@@ -92,6 +93,8 @@ def is_disabled(node: LexborNode) -> bool:
 def _label(node: LexborNode) -> str:
     """A grid that carries its next page's address has no label, however much text it holds."""
     text = node.text(separator=" ").strip()
+    if not text and (icon := node.css_first("i, svg, span")) and _ONWARD_ICON.search((icon.html or "")[:300]):
+        return "›"
     return " ".join(text.lower().split()) if len(text) < 400 else ""
 
 

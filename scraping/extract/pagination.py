@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from selectolax.lexbor import LexborNode
 
@@ -23,6 +23,7 @@ _JUMP_ARROWS = frozenset(("»", ">>", "››", "≫", "->"))
 _PAGER = re.compile("pagin|pager")
 _NUMBER_LABEL = re.compile(r"\W*(?:[^\W\d]+ ){0,3}(\d{1,5})\W*")
 _CURRENT = re.compile(r"(?<![a-z])(?:active|current|selected)(?![a-z:])| (?:page|true)$", re.IGNORECASE)
+_PAGE_FIELD = ':is(form *, [type="radio"]):is([name="page"], [name="p"])[value]'
 _STATE_URL = re.compile(
     r'"next_?(?:[pP]age)?_?(?:[uU]rl|URL|[lL]ink|[hH]ref)?"\s?:\s?"((?:https?:|\\?/|\?)[^"]{1,2000})"'
 )
@@ -176,10 +177,7 @@ def _is_current(page: Page, entry: LexborNode) -> bool:
 def _unlinked_next(page: Page) -> str | None:
     """The following page's address where only a drop-down, a form or a script holds it."""
     hrefs = [option.attributes["value"] for option in page.tree.css('option[value*="="], option[value*="/"]')]
-    hrefs += [
-        _form_href(page, field)
-        for field in page.tree.css('form [name="page"][value], form [name="p"][value]')[:20]
-    ]
+    hrefs += [_form_href(page, field) for field in page.tree.css(_PAGE_FIELD)[:20]]
     hrefs += [href.replace("\\/", "/").replace("\\u0026", "&") for href in _STATE_URL.findall(page.text)]
     numbers = [
         node.attributes["data-next-page"] or ""
@@ -195,7 +193,11 @@ def _form_href(page: Page, field: LexborNode) -> str | None:
     form: LexborNode | None = field
     while form is not None and form.tag != "form":
         form = form.parent
-    if form is None or (form.attributes.get("method") or "get").lower() != "get":
+    if form is None:
+        # A script puts the chosen button's value into this page's own address.
+        path, _, query = page.url.partition("?")
+        return f"{path}?{urlencode(dict(parse_qsl(query)) | {field.attrs['name']: field.attrs['value']})}"
+    if (form.attributes.get("method") or "get").lower() != "get":
         return None
     fields = [node.attributes for node in (*form.css('input[type="hidden"][name]'), field)]
     action = (form.attributes.get("action") or page.url).partition("?")[0]

@@ -7,7 +7,7 @@ from scraping.extract.grid import ProductList, read_list
 from scraping.extract.hubs import category_links
 from scraping.extract.page import Page
 from scraping.extract.pagination import find_next_url
-from scraping.extract.product import read_product
+from scraping.extract.product import ProductPage
 from scraping.extract.result import Link
 from scraping.extract.soft_404 import says_not_found
 from scraping.item import Item
@@ -23,8 +23,12 @@ class Reading:
         return ProductList([], {}, []) if says_not_found(self.page) else read_list(self.page, self._selectors)
 
     @cached_property
+    def as_product(self) -> ProductPage:
+        return ProductPage(self.page)
+
+    @cached_property
     def product(self) -> tuple[Item, dict[str, str]] | None:
-        return None if says_not_found(self.page) else read_product(self.page)
+        return None if says_not_found(self.page) else self.as_product.read()
 
     @cached_property
     def next_url(self) -> str | None:

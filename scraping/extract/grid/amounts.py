@@ -16,9 +16,12 @@ _CODES = (
     "|MYR|THB|IDR|PHP|VND|MXN|BRL|ARS|CLP|COP|PEN|UYU"
 )
 _SIGN = r"(?:[A-Z]{1,3} ?)?\$|[€£¥￥₽₴₹₩₺₪₫฿₸₦₱₼₾₡₲֏৳]"
-_BEFORE = rf"(?:{_SIGN}|(?<![^\W\d])(?:{_CODES}|Rs\.?|Rp\.?|RM|S/\.?(?!\d+[A-Z])|Fr\.|kr\.?|Bs\.?|R(?= ?\d\d)))"
+_BEFORE = (
+    rf"(?:{_SIGN}|(?<![^\W\d])(?:{_CODES}|Rs\.?|Rp\.?|RM|S/\.?(?!\d+[A-Z])|Fr\.|kr\.?|Bs\.?|R(?= ?\d\d)))"
+)
 _WORDS = (
-    "zł|zl|kč|lei|kr|euros?|руб(?:лей|ля|ль)?|р|грн|лв|тг|тенге|сум|дин|din|kn|đ|บาท|ر[.]س|د[.]إ|ريال|تومان"
+    "zł|zl|kč|lei|kr|euros?|руб(?:лей|ля|ль)?|р|грн|лв|тг|тенге|сум|дин|ден|dhs?|din|kn|đ|บาท"
+    "|ر[.]س|د[.]إ|ريال|تومان"
 )
 _AFTER = rf"(?:[$€£¥₽₴₹₩₺₪₫฿₸₼₾֏円元원]|(?:{_CODES}|Ft|(?i:{_WORDS}))(?![^\W\d])\.?)"
 _NUMBER = r"\d{1,3}(?:(?:,\d\d){0,3}[ .,'’]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2})?|\d{1,9}(?:[.,]\d{1,3})?"
@@ -32,11 +35,16 @@ _MAY_BE_MONEY = re.compile(r"\d ?[^\d ]|(?:[^a-z\d ]|R[sp]|kr|Sh) ?\d")
 _TOO_WORDY = re.compile(r"^\D{14}|\d\D{24}")
 _BARE_NUMBER = re.compile(rf"(?:{_NUMBER})")
 _LABELLED_NUMBER = re.compile(rf"(?:[^\W\d]+:? ){{0,2}}({_NUMBER})(?: ?[^\w%].*| [^\W\d]{{1,4}}\.?)?")
+_SAYS_PRICE = re.compile(rf"(?:{role.PRICE_WORD}|preço|цена): ?\d", re.IGNORECASE)
 _SYMBOL = re.compile(rf"(?:{_BEFORE}|{_AFTER}) ?(?:\*|/ ?\w+\.?)?")
 _WHOLE = re.compile(rf"((?:[^\W\d]+:? )?(?:{_BEFORE} ?)?\d+(?:[ .,']\d{{3}})*) ?([.,]?)")
 _CENTS = re.compile(rf"([.,€]?) ?(\d\d(?: ?{_AFTER})?)\*?")
 _OTHER_BEFORE = re.compile(rf"(?:\b{any_of('before_other_amount')}(?: up to)?\W*|\+ ?|^[-−])$")
 _OTHER_AFTER = re.compile(rf"[ *)]*{any_of('after_other_amount')}\b")
+_CONDITION_BEFORE = re.compile(
+    rf"(?:^\D*\b{any_of('conditional_price')}|\b{any_of('conditional_price')} ?:)\W*$", re.I
+)
+_CONDITION_AFTER = re.compile(rf"[ *(]*{any_of('conditional_price')}\b(?! ?:)", re.I)
 _OLD_BEFORE = re.compile(rf"\b{any_of('before_old_price')}\W*$")
 _RANGE = re.compile(r"[-–—~]|to|bis|à|a|до|tot|do")
 _DIGIT = re.compile(r"\d")
@@ -73,7 +81,7 @@ def looks_like_price(text: str, roles: int) -> bool:
         return re.search("[1-9]", match[0]) is not None and not _is_other(
             text[: match.start()], text[match.end() :]
         )
-    return bool(roles & role.PRICE and _LABELLED_NUMBER.fullmatch(text))
+    return bool((roles & role.PRICE or _SAYS_PRICE.match(text)) and _LABELLED_NUMBER.fullmatch(text))
 
 
 def without_amounts(text: str) -> str:
@@ -124,7 +132,8 @@ def _amounts(texts: list[Text], language: str | None, currency: str | None) -> l
             in_range = found and _RANGE.fullmatch(_AMOUNT.sub("", before or previous).strip())
             if roles is not None and not in_range and (value := _value(match[0], language, currency)):
                 found.append(Amount(value, text.roles | roles, text, match[0]))
-        if not found and text.roles & role.PRICE and not text.roles & (role.OTHER_AMOUNT | role.RATING):
+        is_named = not found and (text.roles & role.PRICE or _SAYS_PRICE.match(text.value))
+        if is_named and not text.roles & (role.OTHER_AMOUNT | role.RATING):
             number = _LABELLED_NUMBER.fullmatch(text.value)
             if number and (value := _value(number[1], language, currency)):
                 bare.append(Amount(value, text.roles, text, text.value))
@@ -139,6 +148,8 @@ def _worded_roles(before: str, after: str, previous: str, following: str) -> int
     if _is_other(label, suffix):
         return None
     roles = role.OLD_PRICE if label and _says_old(label) else 0
+    if _is_conditional(before or (label if label.endswith(":") else ""), after or following):
+        roles |= role.QUALIFIED
     if len(before) + len(after) > _MAX_WORDING + 30:
         return roles | role.DESCRIPTION
     wording = _AMOUNT.sub("", before + after) if before or after else ""
@@ -147,6 +158,11 @@ def _worded_roles(before: str, after: str, previous: str, following: str) -> int
         if len(wording) > 22 or "/" in wording or re.search(r"\d(?![\d ]*%)", wording)
         else roles
     )
+
+
+def _is_conditional(before: str, after: str) -> bool:
+    """Words that stand between two amounts belong to the first, unless a colon follows them."""
+    return bool((before and _CONDITION_BEFORE.search(before)) or _CONDITION_AFTER.match(after))
 
 
 @lru_cache(maxsize=4096)

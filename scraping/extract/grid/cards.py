@@ -81,12 +81,14 @@ def _main_link(parts: Parts, is_shared: LinkTest) -> str | None:
     titled = {
         text.href for text in parts.texts if text.roles & role.TITLE and not text.roles & role.NOT_TITLE
     }
-    worded = {text.href for text in parts.texts if not text.roles & role.NOT_TITLE}
+    worded = {text.href: len(text.value) for text in parts.texts if not text.roles & role.NOT_TITLE}
     pictured = {href for _, roles, href in parts.images if not roles & role.NOT_TITLE}
     return max(
         hrefs,
         key=lambda href: (
-            3 * (href in titled) + (href in worded) + 2 * (href in pictured) - 4 * is_shared(href)
+            3 * (href in titled) + (href in worded) + 2 * (href in pictured) - 4 * is_shared(href),
+            # Where nothing else tells them apart, a brand's name is shorter than a product's.
+            0 if titled or pictured else worded.get(href, 0),
         ),
     )
 

@@ -2,6 +2,7 @@
 
 import re
 
+from scraping import urls
 from scraping.extract import addresses
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.cards import Card
@@ -24,6 +25,8 @@ def products_among(page: Page, cards: list[Card]) -> list[Card]:
         return cards
     if len(sure) == 1 and not _stands_alone(page, sure[0]):
         return []
+    if not sure and _is_plain_index(page, cards):
+        return cards
     if not sure:
         unpriced = [card for card in cards if _is_on_sale(card) or _is_called_product(card)]
         return unpriced if len(unpriced) > 1 or (unpriced and _is_lone_card(page, unpriced[0])) else []
@@ -38,6 +41,17 @@ def products_among(page: Page, cards: list[Card]) -> list[Card]:
         or card.item.availability == "out_of_stock"
         or (_look(card) in looks and not addresses.names_category(card.item.url))
     ]
+
+
+def _is_plain_index(page: Page, cards: list[Card]) -> bool:
+    """A list of nothing but links to this shop's product pages, which alone show the prices."""
+    return len(cards) > 1 and all(
+        card.nodes[0].tag in ("li", "tr")
+        and addresses.names_product(card.item.url)
+        and urls.same_site(card.item.url, page.url)
+        and len(card.parts.texts) == 1
+        for card in cards
+    )
 
 
 def _is_lone_card(page: Page, card: Card) -> bool:
@@ -77,12 +91,19 @@ def _stands_alone(page: Page, card: Card) -> bool:
     url = card.item.url
     if _is_main_product(page, card):
         return False
-    if addresses.may_name_product(url):
+    if addresses.may_name_product(url) or _has_all_parts(card):
         return True
     if addresses.is_home(url) or addresses.names_service(url) or not _is_linked_like_a_card(card):
         return False
     is_bare = card.prices is not None and len(card.prices.price.source.value) < 20
     return bool(card.parts.marks & role.PRICE) or (is_bare and not addresses.names_category(url))
+
+
+def _has_all_parts(card: Card) -> bool:
+    """A picture and a heading that lead to one page, beside an element named for the price."""
+    pictured = {href for _, _, href in card.parts.images if href}
+    titled = any(text.roles & role.TITLE and text.href in pictured for text in card.parts.texts)
+    return titled and bool(card.parts.marks & role.PRICE) and not addresses.is_home(card.item.url)
 
 
 def _is_linked_like_a_card(card: Card) -> bool:

@@ -4,19 +4,25 @@ import re
 from typing import Literal
 
 from scraping.extract.product.layout import Layout, Line
-from scraping.extract.product.wording import PHRASES, meanings
+from scraping.extract.product.wording import PHRASES, meanings, whole_meaning
 from scraping.phrases import words_of
 
 # "other" is an instalment, a unit price, a saving, a delivery charge or a members' price.
 Kind = Literal["plain", "current", "regular", "former", "net", "other"]
 
 _LABEL_WORDS = 6
+_WHOLE_LABELS = {"reduced_from": "regular", "reduced_to": "current"}
 _DIGIT = re.compile(r"\d")
 
 
 def read_label(layout: Layout, line: Line, before: str, *, is_first: bool) -> set[str]:
     """The meanings of what is said before an amount, on its line or on the one above."""
     text = before or _neighbour(layout, line, -1)
+    if meaning := _WHOLE_LABELS.get(whole_meaning(text) or ""):
+        return {meaning}
+    if before.rstrip().endswith("="):
+        # "1 kg = 3,98 €"
+        return {"not_the_price"}
     # In "Save 30% $28" the saving has been given already.
     label = meanings(" ".join(text.rpartition("%")[2].split()[-_LABEL_WORDS:]))
     has_colon = text.rstrip().endswith(":")
@@ -56,7 +62,9 @@ def _neighbour(layout: Layout, line: Line, step: int, *, glued: bool = False) ->
     together = box.first <= place < box.end and box.end - box.first <= (2 if glued else 4)
     if "hidden" in other.roles or len(other.text) > 40 or _DIGIT.search(other.text):
         return ""
-    marked = other.text.startswith("/") if glued else other.text.endswith(":")
+    marked = (
+        other.text.startswith("/") if glued else other.text.endswith(":") or other.box.tag in ("th", "dt")
+    )
     return other.text if marked or (together and not box.holds_heading) else ""
 
 

@@ -31,7 +31,12 @@ def find_heading(page: Page, titles: list[str]) -> LexborNode | None:
                 best, best_score = node, score
         if best_score >= _CONVINCING:
             break
-    return best
+    return best or _only_subheading(page)
+
+
+def _only_subheading(page: Page) -> LexborNode | None:
+    found = page.tree.tags("h2")
+    return found[0] if len(found) == 1 and heading_text(found[0]) and not _obscurity(found[0]) else None
 
 
 def heading_text(node: LexborNode) -> str:

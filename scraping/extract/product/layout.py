@@ -29,6 +29,8 @@ _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)\b", re.IGNORECASE)
 _INSIDE_NUMBER = re.compile(r"\d[.,]\d|\d[.,]$")
 # Cents, or the sign, that a style sheet sets beside the amount although they are a block of their own.
 _PRICE_TAIL = re.compile(r"[.,]?\s?\d\d(?:\s?[^\w\s%])?|[.,]|[$€£₽]")
+_LONE_SIGNS = frozenset(("$", "€", "£", "R$", "₽", "₹", "¥", "zł", "kr", "Kč"))
+_AMOUNT = re.compile(r"\d[\d .,]*[.,]\d\d")
 
 
 @dataclass(slots=True, eq=False)
@@ -166,11 +168,16 @@ class Layout:
         self._line_is_open = True
 
     def _continues_price(self, text: str, box: Box) -> bool:
-        if "price" not in box.roles or not self.lines or "price" not in self.lines[-1].roles:
+        if not self.lines:
             return False
         last = self._pieces[-1].strip()
-        if last in ("$", "€", "£", "R$"):
-            return len(self._pieces) == 1 and text[0].isdigit()
+        if len(self._pieces) == 1 and self.lines[-1].roles & _APART <= box.roles:
+            if last in _LONE_SIGNS:
+                return text[0].isdigit()
+            if text in _LONE_SIGNS and _AMOUNT.fullmatch(last):
+                return True
+        if "price" not in box.roles or "price" not in self.lines[-1].roles:
+            return False
         if len(self._pieces) > 3 or self.lines[-1].roles & _APART != box.roles & _APART:
             return False
         return bool(last.rstrip(".,")[-1:].isdigit() or last in ".,") and bool(_PRICE_TAIL.fullmatch(text))

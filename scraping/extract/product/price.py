@@ -1,15 +1,18 @@
 """Weighing the prices that a page states against those it shows."""
 
+import re
 from decimal import Decimal
 
 from scraping import currencies, urls
 from scraping.extract.page import Page
 from scraping.extract.product.claims import VISIBLE, Claim, Draft
 from scraping.extract.product.shown_prices import CONVINCING, CREDIBLE, ShownPrice, former_price, price_to_pay
-from scraping.prices import find_currency
+from scraping.prices import find_currency, parse_stated_price
 
 # Markup in cents, or with a thousands dot taken for a decimal point.
 _WRONG_SCALES = (Decimal("0.01"), Decimal(1000), Decimal(100))
+_PRICE_HOLDERS = '[data-price], [data-product-price], input[type="hidden"][name="price" i]'
+_WITH_CENTS = re.compile(r"\d+\.\d\d")
 
 
 def settle_price(draft: Draft, claims: list[Claim], shown: list[ShownPrice], page: Page) -> None:
@@ -20,6 +23,8 @@ def settle_price(draft: Draft, claims: list[Claim], shown: list[ShownPrice], pag
         draft.take([winner], "price")
     elif seen:
         draft.set("price", seen.value, VISIBLE)
+    elif not any(price.score >= CREDIBLE for price in shown):
+        draft.set("price", _in_attribute(page), "data attribute")
     if price := draft.item.price:
         agreeing = [claim for claim in priced if claim.item.price == price]
         draft.take([claim for claim in agreeing if (claim.item.old_price or 0) > price], "old_price")
@@ -27,6 +32,16 @@ def settle_price(draft: Draft, claims: list[Claim], shown: list[ShownPrice], pag
         _settle_currency(draft, agreeing, claims, shown, page)
     else:
         draft.take(claims, "currency")
+
+
+def _in_attribute(page: Page) -> Decimal | None:
+    """The price that a script is to show, if the page holds only one. A whole number could be cents."""
+    holders = (node.attributes for node in page.tree.css(_PRICE_HOLDERS))
+    values = {
+        one.get("data-price") or one.get("data-product-price") or one.get("value") or "" for one in holders
+    }
+    value = values.pop() if len(values) == 1 else ""
+    return parse_stated_price(value) if _WITH_CENTS.fullmatch(value) else None
 
 
 def _credited(priced: list[Claim], shown: list[ShownPrice], seen: ShownPrice | None) -> Claim | None:

@@ -9,18 +9,22 @@ from decimal import Decimal
 from scraping.currencies import currencies_of
 from scraping.extract.product.amount_kinds import Kind, amount_kind, read_label
 from scraping.extract.product.layout import Layout, Line
-from scraping.extract.product.wording import meanings
+from scraping.extract.product.wording import meanings, whole_meaning
 from scraping.prices import Amount, find_amounts, tidy
 
 # Scores: below the first an amount is no price; from the second it can overrule markup.
 CREDIBLE = 1.0
 CONVINCING = 3.5
 
+# Where no element is named for the price, an amount with a line to itself is likelier than one in a phrase.
+_ON_ITS_OWN = 0.8
+
 _MAX_LINES = 80
 _MAX_LINE_LENGTH = 200
 # Lines between the amounts of one price block.
 _BLOCK = 5
 _DIGIT = re.compile(r"\d")
+_PERCENT_OFF = re.compile(r"% ?[^\W\d]+")
 _WORD = re.compile(r"[^\W\d]{2}")
 
 
@@ -108,7 +112,8 @@ def _replaces(other: ShownPrice, best: ShownPrice) -> bool:
 def _are_pair(higher: ShownPrice, lower: ShownPrice) -> bool:
     """Two bare amounts side by side: a style sheet strikes the higher one out."""
     adjacent = abs(higher.line.place - lower.line.place) <= 1 and higher.sign == lower.sign
-    bare = not any(_WORD.search(price.line.text.replace(price.sign, "")) for price in (higher, lower))
+    texts = (_PERCENT_OFF.sub("", price.line.text.replace(price.sign, "")) for price in (higher, lower))
+    bare = not any(map(_WORD.search, texts))
     return adjacent and bare and higher.value * Decimal("0.35") < lower.value < higher.value
 
 
@@ -117,9 +122,8 @@ def _prices_in(
 ) -> Iterator[ShownPrice]:
     text = tidy(line.text)
     amounts = find_amounts(text, currency=currency, language=language)
-    money = [amount for amount in amounts if _is_money(amount, line, currency)] or _bare_price(
-        amounts, text, line
-    )
+    signed = [amount for amount in amounts if _is_money(amount, line, currency)]
+    money = signed or _bare_price(amounts, text, line, layout)
     for place, amount in enumerate(money):
         before = text[money[place - 1].end if place else 0 : amount.start]
         after = text[amount.end : money[place + 1].start if place + 1 < len(money) else len(text)]
@@ -128,6 +132,8 @@ def _prices_in(
         kind = amount_kind(layout, line, label, after)
         if amount.value:
             score = _score(amount, line, label, distance) - min(3, max(0, wordiness - 3) / 2) - place / 10
+            if amount.sign and not wordiness and "price" not in line.roles:
+                score += _ON_ITS_OWN
             yield ShownPrice(amount.value, kind, score, amount.sign, line)
 
 
@@ -139,10 +145,11 @@ def _is_money(amount: Amount, line: Line, currency: str | None) -> bool:
     )
 
 
-def _bare_price(amounts: list[Amount], text: str, line: Line) -> list[Amount]:
-    """A number with no sign is money only when it stands nearly alone in a price's element."""
+def _bare_price(amounts: list[Amount], text: str, line: Line, layout: Layout) -> list[Amount]:
+    """A number with no sign is money only after the word "price", or nearly alone in a price's element."""
     alone = len(amounts) == 1 and len(text) - (amounts[0].end - amounts[0].start) <= 3
     labelled = len(amounts) == 1 and len(text) < 30 and "price" in meanings(text[: amounts[0].start])
+    labelled |= alone and line.place > 0 and whole_meaning(layout.lines[line.place - 1].text) == "price"
     return amounts if labelled or (alone and "price" in line.roles and "button" not in line.roles) else []
 
 
@@ -157,6 +164,8 @@ def _score(amount: Amount, line: Line, label: set[str], distance: int) -> float:
         ),
         (0.5, "current" in line.roles),
         (-2.5, line.box.linked),
+        # As in "$50 Gift Card".
+        (-1.5, not distance and "price" not in line.roles),
         (-1.5, "description" in line.roles and "price" not in line.roles),
         (-1.0, "other_stock" in line.roles),
     )

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from scraping.availability import StockPhrase, find_stock_phrase
 from scraping.extract.product.layout import Layout, Line
-from scraping.extract.product.wording import meanings
+from scraping.extract.product.wording import meanings, whole_meaning
 from scraping.item import Availability
 from scraping.phrases import words_of
 
 # Lines from the heading.
 _REACH = 150
 _NEAR = 40
+_BUY_BOX = 20
 _MAX_LENGTH = 120
 
 
@@ -22,6 +23,8 @@ class ShownStock(NamedTuple):
     can_buy: bool
     # The page offers several sizes, and says "sold out" nowhere, not even in text that a script may reveal.
     sizes_on_sale: bool
+    # "Notify me" or "Coming soon" stands where there is no buy button.
+    waiting: bool
 
 
 class _Statement(NamedTuple):
@@ -63,7 +66,16 @@ def read_shown_stock(layout: Layout, lines: list[Line], buttons: list[Line], ski
     best = max(statements, key=lambda statement: statement.prominent, default=None)
     sold_out = any(phrase and phrase.availability == "out_of_stock" for _, phrase in phrases)
     sizes_on_sale = can_buy and not sold_out and _offers_sizes(layout, buttons[0])
-    return ShownStock(best.stock if best else None, bool(best and best.prominent), can_buy, sizes_on_sale)
+    waiting = not buttons and any(_replaces_button(layout, line) for line, _ in phrases)
+    prominent = bool(best and best.prominent)
+    return ShownStock(best.stock if best else None, prominent, can_buy, sizes_on_sale, waiting)
+
+
+def _replaces_button(layout: Layout, line: Line) -> bool:
+    is_own = not line.box.linked and line.roles.isdisjoint(("hidden", "other_stock", "specs", "description"))
+    return (
+        is_own and 0 < layout.distance(line) <= _BUY_BOX and whole_meaning(line.text) == "instead_of_buying"
+    )
 
 
 def _statement(layout: Layout, line: Line, phrase: StockPhrase) -> _Statement | None:
@@ -75,9 +87,7 @@ def _statement(layout: Layout, line: Line, phrase: StockPhrase) -> _Statement | 
         return None
     said = meanings(line.text)
     label = layout.lines[line.place - 1].text if line.place else ""
-    named = (
-        "stock" in roles or "stock_label" in said or (len(label) < 20 and "stock_label" in meanings(label))
-    )
+    named = "stock" in roles or "stock_label" in said or whole_meaning(label) == "stock_label"
     prominent = named or "button" in roles
     if not prominent and (distance > _NEAR or not {"specs", "description"}.isdisjoint(roles)):
         return None

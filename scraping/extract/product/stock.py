@@ -9,7 +9,8 @@ def settle_stock(draft: Draft, claims: list[Claim], shown: ShownStock) -> None:
     if stating and not _is_contradicted(stating, shown):
         draft.take(stating, "availability")
     else:
-        draft.set("availability", shown.stated or ("in_stock" if shown.can_buy else None), VISIBLE)
+        implied = "in_stock" if shown.can_buy else "out_of_stock" if shown.waiting else None
+        draft.set("availability", shown.stated or implied, VISIBLE)
 
 
 def _is_contradicted(stating: list[Claim], shown: ShownStock) -> bool:

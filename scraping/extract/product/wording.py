@@ -4,12 +4,18 @@ import re
 import tomllib
 from importlib.resources import files
 
-from scraping.phrases import PhraseBook
+from scraping.phrases import PhraseBook, words_of
 
 _PACKAGE = "scraping.extract.product"
 
 PHRASES = PhraseBook(_PACKAGE, "page_phrases.toml")
 meanings = PHRASES.meanings
+
+
+def whole_meaning(text: str) -> str | None:
+    """The meaning of a text that is one known phrase and nothing more."""
+    words = words_of(text) if len(text) < 40 else []
+    return next((one.meaning for one in PHRASES.find(words) if one.end - one.start == len(words)), None)
 
 
 def _label_pattern() -> re.Pattern[str]:
