@@ -17,15 +17,16 @@ from benchmarks.usage import PeakMemory, cpu_seconds
 
 SHOPS = 100
 RATE = 1
-# robots.txt and a list's first two pages, which are surveyed in full, are over by then.
-SETTLING_SECONDS = 10
+LONGEST_SETTLING_SECONDS = 180
+# robots.txt and a list's first two pages, which are surveyed in full, are start-up.
+SETTLING_REQUESTS = 6
 
 
 def main() -> None:
     parser = scaled_parser(__doc__)
     parser.add_argument("--seconds", type=int, default=60, help="to measure for; default: %(default)s")
     options = parser.parse_args()
-    shop = Category(pages=RATE * (options.seconds + SETTLING_SECONDS) + 60)
+    shop = Category(pages=RATE * (options.seconds + LONGEST_SETTLING_SECONDS))
     sites = [serve(shop.answer) for _ in range(scaled(SHOPS, options.scale))]
     with running_cluster() as cluster:
         for site in sites:
@@ -33,8 +34,9 @@ def main() -> None:
         worker = cluster.start_worker()
         with PeakMemory(worker.pid) as peak:
             cluster.start("beat")
-            wait_until(lambda: all(site.log for site in sites), 120)
-            time.sleep(SETTLING_SECONDS)
+            wait_until(
+                lambda: min(len(site.log) for site in sites) >= SETTLING_REQUESTS, LONGEST_SETTLING_SECONDS
+            )
             pids = (worker.pid, cluster.postgres.daemon.pid)
             began, before = time.monotonic(), [cpu_seconds(pid) for pid in pids]
             time.sleep(options.seconds)

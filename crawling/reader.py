@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from crawling.frontier import Entry
 from crawling.memory import Memory, digest
 from crawling.models import Page
+from crawling.parsing_turns import turn_to_parse
 from crawling.whole_shop import is_home
 from scraping.extract import extract
 from scraping.extract.feeds import read_feed
@@ -52,9 +53,10 @@ class PageReader:
                 return Extraction(error=str(error))
         elif trusted and trusted.body_digest == digest(response.body):
             return None
-        if self.is_unsettled(page):
-            return self._settle(response, page)
-        return self._extract(response, page, self._expected_type(page, memory))
+        with turn_to_parse(response):
+            if self.is_unsettled(page):
+                return self._settle(response, page)
+            return self._extract(response, page, self._expected_type(page, memory))
 
     def is_unsettled(self, page: Entry) -> bool:
         """Whether the page decides its source's type: `auto`, or a hub's guess that no product bears out."""

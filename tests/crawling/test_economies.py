@@ -1,9 +1,11 @@
-"""Shortcuts that save queries must change nothing else."""
+"""Shortcuts that save queries and memory must change nothing else."""
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from crawling.parsing_turns import turn_to_parse
+from scraping.response import Response
 from sources.runs import start_run
 
 
@@ -35,3 +37,10 @@ def test_long_queue_is_served_oldest_first(crawler):
     for number in reversed(range(15)):
         start_run(crawler.add(f"shop{number}.example/all"))
     assert [lease.provider.key for lease in crawler.lend()] == ["shop14.example", "shop13.example"]
+
+
+def test_pages_that_never_finish_parsing_do_not_stop_other_crawls(crawler, shop, monkeypatch):
+    monkeypatch.setattr("crawling.parsing_turns.PATIENCE_SECONDS", 0.01)
+    stuck = Response("https://stuck.example/")
+    with turn_to_parse(stuck), turn_to_parse(stuck):
+        assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).state == "complete"
