@@ -1,5 +1,7 @@
 """POST /api/v1/scrape."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -28,6 +30,14 @@ class ScrapeSerializer(Strict):
         help_text="Seconds, queueing included.",
     )
     type = serializers.ChoiceField(ParsingSource.Type.values, default="auto")
+
+    def to_internal_value(self, data: Any) -> Any:
+        """Clients send null for an option that they leave open."""
+        if isinstance(data, dict):
+            data = {
+                name: value for name, value in data.items() if value is not None or name not in self.fields
+            }
+        return super().to_internal_value(data)
 
 
 class ExtractionSerializer(serializers.Serializer):

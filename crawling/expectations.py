@@ -9,7 +9,7 @@ from ingestion.lifecycle import RUNS_TO_CONFIRM
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.response import Response
-from scraping.urls import normalise, product_key
+from scraping.urls import normalise, page_key, product_key
 from sources.models import CrawlRun, ParsingSource
 
 Via = Page.Via
@@ -49,12 +49,24 @@ def check(page: Entry, response: Response, found: Extraction, before: Memory | N
 def check_list_end(
     source: ParsingSource, page: Entry, response: Response, found: Extraction, before: Memory | None
 ) -> None:
-    """Raises for an empty later page that is more likely an outage than the end of its list."""
-    if found.products or found.links or found.type != "list" or page.via != Via.NEXT:
+    """Raises for a later page whose ending its list is more likely an outage than the truth."""
+    if found.type != "list" or page.via != Via.NEXT or not (before and before.product_ids):
         return
-    if before and before.product_ids and _is_unlikely_end(source, response, before):
+    if source.last_reason == Reason.EMPTY_PAGE and source.failure_streak + 1 >= RUNS_TO_CONFIRM:
+        return
+    if not found.products and _is_unlikely_end(source, response, before):
         detail = "The page had products and now shows none, yet the page before still links to it."
-        raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
+    elif _newly_leads_to_start(page, response, found, before):
+        detail = "The page had products of its own and now redirects to its list's first page."
+    else:
+        return
+    raise ScrapeFailure(Reason.EMPTY_PAGE, detail, retryable=True, response=response)
+
+
+def _newly_leads_to_start(page: Entry, response: Response, found: Extraction, before: Memory) -> bool:
+    if not found.next_url or page_key(normalise(response.url)) != page.chain:
+        return False
+    return page_key(normalise(found.next_url)) != before.next_key
 
 
 def _tells_of_outage(body: bytes) -> bool:
@@ -63,8 +75,6 @@ def _tells_of_outage(body: bytes) -> bool:
 
 
 def _is_unlikely_end(source: ParsingSource, response: Response, before: Memory) -> bool:
-    if source.last_reason == Reason.EMPTY_PAGE and source.failure_streak + 1 >= RUNS_TO_CONFIRM:
-        return False
     if not before.next_url and _MARKUP.search(response.body):
         return False
     # Some shops link onward from every page, so their lists always end in an empty one.

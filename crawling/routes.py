@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from crawling.frontier import Entry
 from crawling.memory import Lead, Memory, digest
 from crawling.models import Page
+from scraping.extract.hubs import subcategory_links
+from scraping.extract.page import Page as HtmlPage
 from scraping.extract.result import Extraction, Link
+from scraping.response import Response
 from scraping.urls import MAX_URL_LENGTH, normalise, page_key, product_key, site_host
 from sources.models import ParsingSource
 
@@ -43,6 +46,20 @@ def leads(source: ParsingSource, url: str, found: Extraction) -> list[Lead]:
     return [lead for lead in chosen if len(lead.url) <= MAX_URL_LENGTH]
 
 
+def subcategories(response: Response, found: Extraction) -> list[Lead]:
+    """The categories below a list of one page, which may show only a few of their products."""
+    if found.type != "list" or found.next_url:
+        return []
+    folder = re.sub(r"(\.html?|/)$", "", response.url.partition("?")[0]) + "/"
+    products = {product_key(normalise(item.url)) for item in found.products}
+    below = (normalise(link.url) for link in subcategory_links(HtmlPage(response)))
+    return [
+        Lead(url, "list", Via.CATEGORY)
+        for url in below
+        if url.startswith(folder) and "?" not in url and product_key(url) not in products
+    ]
+
+
 def next_address(source: ParsingSource, found: Extraction) -> str | None:
     if not found.next_url or found.type not in ("list", "feed", "hub"):
         return None
@@ -68,6 +85,8 @@ def onward_entries(source: ParsingSource, page: Entry, memory: Memory) -> Iterat
     """The leads that this run should fetch itself. A discovery makes sources of the rest."""
     for lead in memory.links:
         narrowings = page.narrowings
+        if lead.via == Via.CATEGORY and source.was_discovered_as_list:
+            continue
         if lead.via in (Via.CATEGORY, Via.LINK):
             if source.discovers or page.depth >= source.max_depth:
                 continue

@@ -7,9 +7,8 @@ from django.utils import timezone
 
 from crawling.access.cooldown import seconds_left
 from crawling.models import Page
-from crawling.verdict import BARREN
 from ingestion.models import Listing, Product
-from scraping.failures import Shortage
+from scraping.failures import Reason, Shortage
 from sources.models import CrawlRun, ParsingSource, Provider
 from sources.runs import start_run
 
@@ -76,19 +75,24 @@ class Sweep:
         if not self.runs:
             return [Trouble("cancelled", "The source was deleted.")]
         ended_badly = [run for run in self.runs if run.finished and run.state != CrawlRun.State.COMPLETE]
-        if ended_badly and (replaced := self._replaced_by_sitemaps()):
-            ended_badly = [run for run in ended_badly if run.source_id not in replaced]
+        dead_ends = self.dead_ends()
         return [
-            Trouble(run.reason or run.state, run.detail or f"{run} was cancelled.") for run in ended_badly
+            Trouble(run.reason or run.state, run.detail or f"{run} was cancelled.")
+            for run in ended_badly
+            if run not in dead_ends
         ]
 
-    def _replaced_by_sitemaps(self) -> set[int]:
-        """The sources that a home page offered in vain, when its sitemaps gave the catalogue instead."""
-        found = ParsingSource.objects.filter(runs__in=self.runs, parent__isnull=False)
-        if not found.filter(type=ParsingSource.Type.SITEMAP, product_count__gt=0).exists():
-            return set()
-        barren = found.filter(product_count=0, last_reason__in=BARREN)
-        return set(barren.values_list("pk", flat=True))
+    def dead_ends(self) -> list[CrawlRun]:
+        """In a shop that gave products, the menu links that are dead or never led to one."""
+        if not any(run.products_seen for run in self.runs):
+            return []
+        gave_nothing = Q(reason=Reason.NOT_FOUND, pages_fetched=0) | Q(
+            reason=Reason.EMPTY_PAGE, pages_failed=0
+        )
+        discovered = CrawlRun.objects.filter(
+            pk__in=[run.pk for run in self.runs[1:]], source__product_count=0
+        )
+        return list(discovered.filter(gave_nothing).select_related("source").order_by("pk"))
 
     def products(self) -> QuerySet[Product]:
         """What the swept sources list now."""

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from crawling import frontier, memory
 from crawling.models import Page
-from crawling.whole_shop import add_found_sources, fall_back_on_sitemaps
+from crawling.whole_shop import add_found_sources, add_subcategories, fall_back_on_sitemaps
 from ingestion.lifecycle import close_run
 from scraping.failures import Reason
 from sources.models import CrawlRun, ParsingSource
@@ -18,12 +18,14 @@ _VITAL = Q(via__in=[Via.START, Via.NEXT, Via.CATEGORY]) | Q(type__in=["list", "h
 # Sites have dead and forbidden links, and they hide nothing that could be read.
 _DEAD_LINK = Q(via__in=[Via.CATEGORY, Via.LINK], reason__in=[Reason.NOT_FOUND, Reason.ROBOTS_DISALLOWED])
 # How a run ends whose source turns out to be no place for products.
-BARREN = (Reason.EMPTY_PAGE, Reason.NOT_FOUND)
+_BARREN = (Reason.EMPTY_PAGE, Reason.NOT_FOUND)
 
 
 def finish_if_over(run: CrawlRun, source: ParsingSource) -> None:
     pending = run.pages.filter(state=Page.State.PENDING)
     if not pending.exists():
+        if source.was_discovered_as_list:
+            add_subcategories(run)
         finish(run, *(_failure(run, source) or _unfinished_list(run) or _emptiness(run, source) or ()))
     elif frontier.budget_left(run, source) <= 0 and not pending.filter(lease__isnull=False).exists():
         detail = (
@@ -36,7 +38,7 @@ def finish(run: CrawlRun, reason: str = "", detail: str = "") -> None:
     close_run(run, reason, detail)
     if run.state == CrawlRun.State.COMPLETE:
         memory.forget_unvisited(run)
-    elif run.reason in BARREN:
+    elif run.reason in _BARREN:
         fall_back_on_sitemaps(run)
     # Snapshots taken in case of a verdict that did not come.
     foreseen = run.snapshots.filter(reason__in=[CrawlRun.SUSPICIOUS_RESULT, Reason.EMPTY_PAGE])

@@ -135,6 +135,10 @@ class Visitor:
         elif source.whole_shop and page.via == Via.START and found.type == "list" and not found.next_url:
             # The products on a home page may be all there are, or only a shop window.
             leads += whole_shop.named_sitemaps(self._requester, url)
+        elif page.via == Via.CATEGORY or (page.via == Via.START and source.was_discovered_as_list):
+            leads += filter(
+                lambda lead: self._requester.allows(lead.url), routes.subcategories(response, found)
+            )
         return leads
 
     def _store_big_feed(self, response: Response) -> list[int]:

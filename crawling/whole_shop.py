@@ -62,6 +62,14 @@ def add_found_sources(run: CrawlRun) -> bool:
     return bool(found)
 
 
+def add_subcategories(run: CrawlRun) -> None:
+    """Makes sources of the categories that a discovered list showed below itself."""
+    source = run.source
+    first_page = PageMemory.objects.filter(source=source, key=source.url_key)
+    if source.max_depth and (found := _leads_of(first_page, Via.CATEGORY)):
+        CrawlRun.objects.filter(pk=run.pk).update(sources_found=add_discovered(source, found, run.sweep))
+
+
 def fall_back_on_sitemaps(run: CrawlRun) -> None:
     """Once all that a home page offered has been tried and gave no product, its sitemaps take over.
 

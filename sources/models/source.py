@@ -168,6 +168,10 @@ class ParsingSource(models.Model):
         if self.refresh_interval is None:
             self.refresh_interval = self._default_interval
 
+    @property
+    def was_discovered_as_list(self) -> bool:
+        return self.parent_id is not None and self.type == self.Type.LIST
+
     def settle_type(self, type: str, *, at_home: bool) -> dict[str, object]:
         """Takes the type that the first page shows, with its defaults. Returns the fields that changed."""
         if type == self.type or type not in self.Type.values:

@@ -74,7 +74,29 @@ def test_one_barren_category_neither_brings_in_the_sitemaps_nor_goes_unreported(
     sweep = Sweep(crawler.add(shop.url))
     crawler.work()
     sweep.refresh()
-    assert ([trouble.reason for trouble in sweep.troubles()], shop.paths("/sitemap")) == (["empty_page"], [])
+    assert [run.source.url for run in sweep.dead_ends()] == [f"{shop.url}/c/mugs"]
+    assert (sweep.troubles(), shop.paths("/sitemap")) == ([], [])
+
+
+@pytest.mark.parametrize("reply", [Reply("Oops", 500), Reply(document("Shop", "<h1>Under maintenance</h1>"))])
+def test_a_category_that_fails_is_no_dead_end(crawler, shop, reply):
+    shop.replies["/c/mugs"] = reply
+    sweep = Sweep(crawler.add(shop.url))
+    crawler.work()
+    sweep.refresh()
+    assert (len(sweep.troubles()), sweep.dead_ends()) == (1, [])
+
+
+@pytest.mark.parametrize("strategy", ["discovery", "deep"])
+def test_a_category_that_shows_a_few_products_still_leads_to_those_below_it(crawler, shop, strategy):
+    below = '<a href="/c/mugs/large">Large</a> <a href="/c/mugs/small">Small</a>'
+    shop.replies |= {
+        "/c/mugs": shop.list_page([3, 6, 9], extra=below),
+        "/c/mugs/large": shop.list_page([3, 6, 9, 12, 15]),
+        "/c/mugs/small": shop.list_page([18, 21, 24, 27, 30]),
+    }
+    crawler.crawl(crawler.add(shop.url, type="hub", strategy=strategy), eager=True)
+    assert (Product.objects.count(), len(shop.paths("/c/mugs/"))) == (30, 2)
 
 
 def test_a_home_page_that_leads_nowhere_says_so(crawler, shop):

@@ -118,12 +118,18 @@ def test_an_empty_last_page_ends_the_list_but_one_that_links_onward_fails(crawle
     assert crawler.crawl(source).reason == "empty_page"
 
 
-@pytest.mark.parametrize("body", ["", '{"ok": false}', document("Sign in", "<h1>Sign in</h1>")])
-def test_a_page_that_empties_in_the_middle_of_a_list_is_believed_only_the_third_time(crawler, new_shop, body):
+@pytest.mark.parametrize(
+    "reply",
+    [Reply(), Reply(document("Sign in", "<h1>Sign in</h1>")), Reply("", 302, {"Location": "/c/mugs"})],
+    ids=["blank", "another page", "back to the first"],
+)
+def test_a_page_that_empties_in_the_middle_of_a_list_is_believed_only_the_third_time(
+    crawler, new_shop, reply
+):
     shop = new_shop(products=25)
     source = crawler.add(f"{shop.url}/c/mugs")
     crawler.crawl(source)
-    shop.replies["/c/mugs?page=4"] = Reply(body)
+    shop.replies["/c/mugs?page=4"] = reply
     runs = [crawler.crawl(source) for _ in range(3)]
     assert [(run.reason, run.missing) for run in runs] == [("empty_page", 0), ("empty_page", 0), ("", 10)]
 

@@ -53,7 +53,7 @@ def test_each_outcome_has_its_own_answer(stack, client, shop, new_shop):
         client.scrape(f"{shop.url}/p/2")
     assert (cooling.value.retry_after > 0, shop.paths("/p/2")) == (True, [])
 
-    refused = stack.api.post("/api/v1/scrape", json={"url": "file:///nothing"})
+    refused = stack.api.post("/api/v1/scrape", json={"url": "file:///nothing", "tier": None, "timeout": None})
     assert (refused.status_code, refused.json()["code"]) == (400, "address_refused")
 
     slow = new_shop()

@@ -50,6 +50,8 @@ class Command(BaseCommand):
         count = export.write_file(products, output) if output else products.count()
         destination = f"written to {output}" if output else "stored"
         self.stdout.write(f"{count:,} product(s) from {sweep.pages_done:,} page(s) {destination}.")
+        for run in sweep.dead_ends():
+            self.stderr.write(f"The shop links to {run.source.url}, which gave no product ({run.reason}).")
         if troubles := sweep.troubles() or ([obstacle] if obstacle else []):
             raise CommandError(_explain(troubles), returncode=INCOMPLETE)
 
