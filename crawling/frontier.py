@@ -6,7 +6,7 @@ from uuid import UUID
 import msgspec
 
 from crawling import sql
-from crawling.memory import Memory, decode_memory, reader_of
+from crawling.memory import Memory, decode_memory, distrust_if_overwritten, reader_of
 from crawling.models import Page
 from scraping.urls import page_key
 from sources.models import CrawlRun, ParsingSource
@@ -100,6 +100,7 @@ def seed(run: CrawlRun, source: ParsingSource) -> None:
     earlier = (
         source.runs.filter(pk__lt=run.pk).exclude(state=CrawlRun.State.CANCELLED).order_by("-id").first()
     )
+    distrust_if_overwritten(source)
     key = page_key(source.url)
     if earlier and earlier.reason == CrawlRun.BUDGET_EXHAUSTED and earlier.pages.filter(key=key).exists():
         copy(earlier, run, keep_done=False)

@@ -129,5 +129,15 @@ def distrust(source_id: int, keys: Collection[int]) -> None:
     PageMemory.objects.filter(source_id=source_id, key__in=keys).update(reader=0)
 
 
+def distrust_if_overwritten(source: ParsingSource) -> None:
+    """After an outside batch, an unchanged page no longer means unchanged products."""
+    written = source.last_ingest_at
+    if written and source.last_run_at and written > source.last_run_at:
+        pages = PageMemory.objects.filter(source=source)
+        # A crawl's own last write is as old as its last page, by the database's clock.
+        if not pages.filter(fetched_at__gte=written).exists():
+            pages.update(reader=0)
+
+
 def forget_unvisited(run: CrawlRun) -> None:
     sql.rows(_FORGET_UNVISITED, run=run.pk, source=run.source_id)

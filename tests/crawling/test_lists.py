@@ -1,9 +1,11 @@
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 
 from crawling.models import Page
 from ingestion.models import Change, Product
+from ingestion.service import Observation, ingest
 from tests.shop import Reply, document
 
 
@@ -238,3 +240,11 @@ def test_the_providers_own_parameters_are_dropped(crawler, shop):
     shop.replies["/c/mugs"] = shop.list_page([1, 2, 3, 4, 5], "/c/mugs?page=2&visit=81")
     crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"ignored_parameters": ["visit"]}))
     assert shop.paths("/c/")[1] == "/c/mugs?page=2"
+
+
+def test_an_unchanged_page_corrects_what_an_outside_batch_wrote(crawler, shop):
+    source = crawler.add(f"{shop.url}/c/mugs")
+    crawler.crawl(source)
+    ingest(source, [Observation([{"url": "/p/1", "price": "3.00"}], "list", timezone.now())])
+    assert [crawler.crawl(source).pages_unchanged for _ in range(2)] == [0, 3]
+    assert str(Product.objects.get(title="Mug 1").price) == "11.50"
