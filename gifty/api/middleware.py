@@ -22,8 +22,9 @@ def _refusal(request: HttpRequest) -> JsonResponse | None:
     except DisallowedHost:
         detail = "Gifty does not answer to this host name. Add it to GIFTY_ALLOWED_HOSTS."
         return JsonResponse({"code": "host_not_allowed", "detail": detail}, status=400)
-    if "Transfer-Encoding" in request.headers:
+    if "Transfer-Encoding" in request.headers and request.path_info.startswith("/api/"):
         # Django reads such a body as empty, so a PATCH would succeed and change nothing.
+        # The ingest gate reads its bodies itself, chunks included.
         detail = "Send the body with a Content-Length, not in chunks."
         return JsonResponse({"code": "length_required", "detail": detail}, status=411)
     return None
