@@ -36,8 +36,11 @@ class FollowQueues(bootsteps.StartStopStep):
     def _follow(self, consumer: Any) -> None:
         wanted = app.gifty_worker.queues
         reading = {queue.name for queue in consumer.task_consumer.queues}
-        for name in wanted - reading:
-            consumer.add_task_queue(name)
+        if new := wanted - reading:
+            # `add_task_queue` goes over every queue for each one added: minutes for thousands of providers.
+            for name in new:
+                consumer.task_consumer.add_queue(app.amqp.queues.select_add(app.amqp.queues[name]))
+            consumer.task_consumer.consume()
         for name in reading - wanted:
             consumer.cancel_task_queue(name)
 
