@@ -1,6 +1,7 @@
 """Throwaway servers and real Gifty processes, for measurements and for chaos."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -74,6 +75,8 @@ class Cluster:
 @contextmanager
 def empty_cluster(*, durable: bool = True) -> Iterator[Cluster]:
     """Running servers with nothing in them."""
+    # As Ctrl-C does, so that the servers do not outlive a benchmark that is told to end.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="gifty-cluster-") as folder:
         cluster = Cluster(Path(folder), durable=durable)
         try:

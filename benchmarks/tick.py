@@ -6,12 +6,13 @@ Every source has a finished run. No worker runs: a heartbeat stands in for one, 
 import random
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import timedelta
 from statistics import median
 from typing import Any
 
 from django.db import connection
+from django.db.models import Model
 from django.utils import timezone
 
 from benchmarks.cluster import running_cluster
@@ -21,7 +22,7 @@ SOURCES = 100_000
 SOURCES_A_SHOP = 10
 DUE = 10
 SLOTS = 100
-TICKS = 40
+TICKS = 25
 
 
 def main() -> None:
@@ -52,7 +53,7 @@ def _with_none_due() -> float:
 def _with_some_due() -> float:
     from sources.models import ParsingSource
 
-    ids, chance = list(ParsingSource.objects.values_list("pk", flat=True)), random.Random(1)
+    ids, chance = list(ParsingSource.objects.order_by("pk").values_list("pk", flat=True)), random.Random(1)
 
     def make_due() -> None:
         _finish_runs()
@@ -65,7 +66,7 @@ def _with_some_due() -> float:
 
 def _with_all_waiting() -> float:
     from crawling.models import Lease
-    from sources.models import CrawlRun, ParsingSource, Provider
+    from sources.models import CrawlRun, Provider
 
     def free_threads() -> None:
         leases = list(Lease.objects.order_by("expires_at")[:DUE])
@@ -74,7 +75,7 @@ def _with_all_waiting() -> float:
         Lease.objects.update(expires_at=timezone.now() + timedelta(minutes=1))
 
     _finish_runs()
-    _add_runs(ParsingSource.objects.only("provider_id").order_by("?"))
+    _add_runs("ORDER BY md5(url)")
     figure = _median_tick(free_threads, leases=min(SLOTS, 2 * Provider.objects.count()))
     _finish_runs()
     return figure
@@ -99,28 +100,42 @@ def _median_tick(prepare: Callable[[], None], *, leases: int) -> float:
 def _grow_to(count: int) -> None:
     from sources.models import ParsingSource, Provider
 
-    shops = range(Provider.objects.count(), count // SOURCES_A_SHOP)
-    providers = Provider.objects.bulk_create(Provider(key=f"shop{number}.invalid") for number in shops)
-    tomorrow = timezone.now() + timedelta(days=1)
-    sources = [
-        ParsingSource(provider=provider, url=f"https://{provider.key}/{place}", next_sync_at=tomorrow)
-        for provider in providers
-        for place in range(SOURCES_A_SHOP)
-    ]
-    for source in sources:
-        source.fill_defaults()
-    ParsingSource.objects.bulk_create(sources, batch_size=1000)
-    _add_runs(sources, state="complete", finished_at=timezone.now())
+    first, tomorrow = ParsingSource.objects.count() + 1, timezone.now() + timedelta(days=1)
+    _insert_copies(
+        Provider(),
+        f"generate_series({Provider.objects.count() + 1}, {count // SOURCES_A_SHOP}) n",
+        key="'shop' || n || '.invalid'",
+    )
+    _insert_copies(
+        ParsingSource(refresh_interval=24, next_sync_at=tomorrow),
+        f"generate_series({first}, {count}) n",
+        provider_id=f"(n - 1) / {SOURCES_A_SHOP} + 1",
+        url="'https://shop.invalid/' || n",
+        url_key="n",
+    )
+    _add_runs(f"WHERE id >= {first}", state="complete", finished_at=timezone.now())
 
 
-def _add_runs(sources: Iterable[Any], **fields: Any) -> None:
+def _add_runs(of_sources: str, **fields: Any) -> None:
     from sources.models import CrawlRun
 
-    runs = (CrawlRun(source_id=source.pk, provider_id=source.provider_id, **fields) for source in sources)
-    CrawlRun.objects.bulk_create(runs, batch_size=1000)
+    sources = f"sources_parsingsource {of_sources}"
+    _insert_copies(CrawlRun(**fields), sources, source_id="id", provider_id="provider_id")
     # As autovacuum would have by then.
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
+
+
+def _insert_copies(sample: Model, rows: str, **expressions: str) -> None:
+    """A copy of the sample for each of the rows, made in SQL: the ORM would take minutes."""
+    fields = [f for f in sample._meta.concrete_fields if not f.primary_key and f.column not in expressions]
+    columns = ", ".join(f'"{name}"' for name in [*expressions, *(field.column for field in fields)])
+    values = ", ".join([*expressions.values(), *(f"%s::{field.db_type(connection)}" for field in fields)])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {sample._meta.db_table} ({columns}) SELECT {values} FROM {rows}",
+            [field.get_db_prep_save(field.pre_save(sample, True), connection) for field in fields],
+        )
 
 
 def _finish_runs() -> None:
