@@ -39,7 +39,7 @@ def _answers_no(statements: list[StockPhrase], place: int, words: int) -> bool:
 
 def find_stock_phrase(words: list[str]) -> StockPhrase | None:
     """The first statement about stock, unless a later one says that a missing product can be ordered."""
-    statements = []
+    statements: list[StockPhrase] = []
     negation = None
     for phrase in _PHRASES.find(words):
         if phrase.meaning == "negation":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from scraping.extract.words import any_of
 
@@ -28,9 +28,15 @@ _PRODUCT = re.compile(
 _UNDER_PRODUCTS = re.compile(
     r"/(?:products|productos|produtos|produits|produkte|prodotti|items)/[^/?]", re.IGNORECASE
 )
+# A parameter that sorts or filters a list.
+REFINEMENT = re.compile(
+    r".*(?:sort|order|filter|facet|price|refine).*|dir|limit|view|mode|display|per_?page|q|s|search|colou?r|size|brand"
+    r"|pref[nv]\d|pf_.*|lang\w*|locale|region|country|currency|___\w+",
+    re.IGNORECASE,
+)
 _SERVICE = re.compile(any_of("service_page"))
 _CONTENT_PAGE = re.compile(
-    r"/(?:pages|content|cms|info|apps|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
+    r"/(?:pages|content|cms|info|apps|module|tag|20\d\d/\d\d)/|route=(?!product(?:/|%2F)category)|[?&]page_id="
 )
 _FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|mp4|xml|rss)(?:[?#]|$)")
 # A quick first test, which most links fail.
@@ -38,7 +44,7 @@ _MAY_BE_ACTION = re.compile(r"[?]|add|cart|basket|checkout|wish|compare|login|si
 _ACTION = re.compile(
     r"add[-_]?(?:to|2)[-_]?(?:cart|basket|wish|compare)|[?&](?:action|act|do)=(?:add|buy|compare)|[?&]add="
     r"|(?:^|[/=])(?:cart|basket|checkout|wish-?list|(?:product_)?compare|login|sign-?in|account)(?:[/?#&]|\.\w+(?:\?|$)|$)"
-    r"|quick-?_?view|^[^?]*\?(?:[^&]*&){0,3}price=\d*-\d*$",
+    r"|quick-?_?view",
     re.IGNORECASE,
 )
 
@@ -80,8 +86,15 @@ def names_service(url: str, labels: Sequence[str] = ()) -> bool:
     )
 
 
+def refines(url: str, list_url: str) -> bool:
+    """Whether `url` is the same list with a filter or an order added."""
+    (path, _, query), (list_path, _, list_query) = url.partition("?"), list_url.partition("?")
+    added = set(parse_qsl(query)) - set(parse_qsl(list_query)) if path == list_path else ()
+    return bool(added) and all(REFINEMENT.fullmatch(name) for name, _ in added)
+
+
 def leads_to_page(href: str) -> bool:
-    """False for scripts, files and buttons that only look like links, such as "add to cart" or a filter."""
+    """False for scripts, files and buttons that only look like links, such as "add to cart"."""
     href = href.strip().lower()
     if not href or href.startswith(("#", "javascript:", "mailto:", "tel:", "data:")) or "{" in href:
         return False

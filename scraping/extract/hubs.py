@@ -18,11 +18,6 @@ from scraping.extract.words import any_of, spaced
 _CATALOGUE_ROOT = re.compile(
     r"/(?:shop|store|products|[ck]atalog\w*|tienda|boutique|sale|outlet|new|clearance)(?:\.\w+|/)?$"
 )
-_REFINEMENT = re.compile(
-    r".*(?:sort|order|filter|facet|price|refine).*|dir|limit|view|mode|display|per_?page|q|s|search|colou?r|size|brand"
-    r"|pref[nv]\d|pf_.*|lang\w*|locale|currency|___\w+",
-    re.IGNORECASE,
-)
 _PRICE_BAND = re.compile(rf"\b(?:{any_of('price_from')}|under|over|below|up to|hasta|bis|до) \W{{0,3}}\d")
 _FOOTER = re.compile(r"\bfooter\b")
 _MENU = re.compile(r"\b(?:header|nav|navbar|navigation|menu|megamenu|breadcrumbs?)\b")
@@ -126,7 +121,7 @@ def _may_list_products(url: str, anchor: LexborNode) -> bool:
     if addresses.is_home(url) or addresses.names_product(url) or page_number(url):
         return False
     parameters = parse_qsl(url.partition("?")[2])
-    if any(_REFINEMENT.fullmatch(name) for name, _ in parameters):
+    if any(addresses.REFINEMENT.fullmatch(name) for name, _ in parameters):
         return False
     return not addresses.names_service(
         url, [anchor.text(separator=" ")[:200], *(value for _, value in parameters)]

@@ -196,7 +196,8 @@ def _form_href(page: Page, field: LexborNode) -> str | None:
     if form is None:
         # A script puts the chosen button's value into this page's own address.
         path, _, query = page.url.partition("?")
-        return f"{path}?{urlencode(dict(parse_qsl(query)) | {field.attrs['name']: field.attrs['value']})}"
+        chosen = {str(field.attrs["name"]): field.attrs["value"] or ""}
+        return f"{path}?{urlencode(dict(parse_qsl(query)) | chosen)}"
     if (form.attributes.get("method") or "get").lower() != "get":
         return None
     fields = [node.attributes for node in (*form.css('input[type="hidden"][name]'), field)]

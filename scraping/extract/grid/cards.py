@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from scraping import urls
-from scraping.extract.addresses import leads_to_page
+from scraping.extract.addresses import leads_to_page, refines
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.amounts import Prices, read_prices, without_amounts
 from scraping.extract.grid.images import card_image
@@ -45,7 +45,7 @@ def read_cards(page: Page, members: Sequence[Sequence[LexborNode]]) -> list[Card
         if card := read_card(page, nodes, parts, lambda href: linked_from[href] > 1):
             cards.setdefault(urls.product_key(card.item.url), card)
     cards.pop(urls.product_key(urls.normalise(page.url)), None)
-    return _without_strangers(list(cards.values()))
+    return _without_strangers([card for card in cards.values() if not refines(card.item.url, page.url)])
 
 
 def read_card(page: Page, nodes: Sequence[LexborNode], parts: Parts, is_shared: LinkTest) -> Card | None:

@@ -17,6 +17,7 @@ from scraping.extract.words import spaced
 # A group scores one for each priced product, so these weights say how many it takes to match one.
 _UNPRICED = 0.3
 _DOUBTFUL = 0.05
+_SECTION = 0.9
 _TOO_MANY_FOR_A_SHOWCASE = 10
 _MAX_GROUPS_READ = 25
 
@@ -30,6 +31,14 @@ class Grid:
 
 def find_grid(page: Page) -> Grid:
     survey = Survey(page)
+    grid = _best_grid(page, survey)
+    if not grid.cards and survey.has_veiled_grid and not says_empty(page):
+        # Some shops hide their list until a script has run.
+        return _best_grid(page, Survey(page, unveil=True))
+    return grid
+
+
+def _best_grid(page: Page, survey: Survey) -> Grid:
     groups = list(repeating_groups(survey.root)) if survey.root else []
     for group in groups:
         group.members = [member for member in group.members if member[0].node.mem_id not in survey.headline]
@@ -43,10 +52,15 @@ def find_grid(page: Page) -> Grid:
             break
         if _is_part_of(group, settled):
             continue
-        cards = products_among(page, read_cards(page, group.nodes()))
-        if 2 * sum(card.prices is not None for card in cards) >= len(group.members) > 1:
+        read = read_cards(page, group.nodes())
+        cards = products_among(page, read)
+        priced = sum(card.prices is not None for card in cards)
+        score = _score(priced, len(cards), group)
+        if len(cards) == 1 < len(read):
+            # Unlike siblings are the page's sections, and the card itself is further in.
+            score *= _SECTION
+        elif 2 * priced >= len(group.members) > 1:
             settled.append(group)
-        score = _score(sum(card.prices is not None for card in cards), len(cards), group)
         if score > best_score and not (group.doubtful and (score < least or says_empty(page))):
             best_score, best.cards = score, cards
     doubtful = [box.node for group in groups if group.doubtful for member in group.members for box in member]
@@ -63,7 +77,7 @@ def _score(priced: int, total: int, group: Group) -> float:
     return (priced + _UNPRICED * (total - priced)) * (_DOUBTFUL if group.doubtful else 1)
 
 
-def _promise(group: Group) -> tuple[float, bool, bool, int]:
+def _promise(group: Group) -> tuple[float, bool, int, int]:
     """The most that a group can score, then what decides between a card and its wrappers or parts."""
     boxes = [box for member in group.members for box in member]
     priced = sum(any(box.priced for box in member) for member in group.members)
@@ -74,7 +88,7 @@ def _promise(group: Group) -> tuple[float, bool, bool, int]:
     score = _score(priced, len(group.members), group)
     if len(group.members) > 1:
         return score, True, True, -group.depth
-    return score, pictured, named, -group.depth if named else group.depth
+    return score, pictured, named + (boxes[0].tag in ("li", "tr")), -group.depth if named else group.depth
 
 
 def _is_named_card(box: Box) -> bool:

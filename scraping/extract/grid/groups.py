@@ -18,6 +18,9 @@ _POSITION = re.compile(
 )
 _OFFERS_ON_A_CARD = 3
 _DEPTH_OF_A_CARD = 25
+# A page's columns are few and full of links. Cards with as many, for their colours, come in numbers.
+_COLUMNS = 3
+_LINKS_OF_A_COLUMN = 40
 
 
 @dataclass(eq=False)
@@ -61,7 +64,8 @@ def repeating_groups(root: Box) -> Iterator[Group]:
 
 def _may_be_card(box: Box, alike: int) -> bool:
     has_offers = box.pictured and alike > 1 and not box.holds_pictured_cards
-    return box.links > 0 and (has_offers or not box.plural)
+    is_column = box.links > _LINKS_OF_A_COLUMN and alike <= _COLUMNS
+    return box.links > 0 and not is_column and (has_offers or not box.plural)
 
 
 def _are_offers(group: Group) -> bool:

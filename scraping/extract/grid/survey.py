@@ -11,6 +11,7 @@ from scraping.extract.grid.bare_prices import bare_price
 from scraping.extract.grid.parts import UNREAD_TAGS, link_target, own_roles
 from scraping.extract.grid.regions import Region, heads_showcase, is_control, region_of
 from scraping.extract.page import Page
+from scraping.extract.product.heading import lineage
 
 _PAGER_LINK = 'a:is([href*="page=2"], [href*="/page/2"], [rel="next"], [rel="prev"])'
 _MAX_DEPTH = 300
@@ -40,7 +41,10 @@ class Box:
 
 
 class Survey:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, *, unveil: bool = False) -> None:
+        """`unveil` takes the hidden grids of the page's main part for visible ones."""
+        self._unveil = unveil
+        self.has_veiled_grid = False
         self.left_out: list[LexborNode] = []
         headline = page.tree.css("h1")[:3]
         self._own_names = " ".join(
@@ -74,7 +78,9 @@ class Survey:
         if box.announces and is_control(tag, box.classes):
             box.announces = None
         if own & role.HIDDEN and box.plural:
-            box.doubtful = True
+            is_veiled = any(above.tag == "main" for above in lineage(node))
+            self.has_veiled_grid |= is_veiled
+            box.doubtful = not (is_veiled and self._unveil)
         if not box.links:
             box.children = [child for child in box.children if child.links or child.children]
         return self._judged(box, region) if region else box
@@ -156,10 +162,4 @@ def _holds_several(children: list[Box]) -> bool:
 
 
 def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
-    found = set()
-    for start in nodes:
-        node: LexborNode | None = start
-        while node is not None:
-            found.add(node.mem_id)
-            node = node.parent
-    return found
+    return {above.mem_id for node in nodes for above in lineage(node)}

@@ -4,6 +4,7 @@ import re
 from copy import copy
 
 from scraping import urls
+from scraping.extract.markup.products import own_id
 from scraping.extract.markup.schema import read_schema
 from scraping.extract.page import Page
 from scraping.item import Item
@@ -29,6 +30,7 @@ def marked_up_items(page: Page) -> list[Item]:
         if product.item.title:
             item = copy(product.item)
             item.url = urls.normalise(item.url or page.url)
+            item.external_id = own_id(product.thing, item.url, item.sku, item.gtin)
             key = item.url, product.item.title.casefold()
             if key not in items or (item.price and not items[key].price):
                 items[key] = item

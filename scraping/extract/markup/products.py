@@ -1,6 +1,7 @@
 """schema.org products as items."""
 
 import re
+from urllib.parse import unquote, urlsplit
 
 from scraping.currencies import local_currencies
 from scraping.extract.markup import things
@@ -84,6 +85,14 @@ def read_code(thing: Thing, *keys: str) -> str | None:
     if label := _CODE_LABEL.match(code):
         code = code[label.end() :]
     return code if 0 < len(code) <= 100 and code != "0" else None
+
+
+def own_id(product: Thing, url: str, *other_codes: str | None) -> str | None:
+    """The `productID`, if the address's path repeats it: then it is no constant in a template."""
+    code = read_code(product, "productid") or ""
+    if len(code) <= 3 or code in (*other_codes, read_code(product, "mpn")):
+        return None
+    return code if re.search(rf"(?<!\d){re.escape(code)}(?!\d)", unquote(urlsplit(url).path)) else None
 
 
 def _in_one_currency(offers: list[Offer], page: Page) -> list[Offer]:

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from scraping.extract.markup.plain_text import one_line
-from scraping.extract.markup.products import read_code
+from scraping.extract.markup.products import own_id, read_code
 from scraping.extract.markup.schema import MarkedProduct
 from scraping.extract.page import Page
 from scraping.extract.product.claims import VISIBLE, Claim, Draft
@@ -28,13 +28,10 @@ def settle_codes(
     if not draft.lacks("external_id"):
         # The platform has said all there is: this product may have no SKU.
         return
-    path = _path(draft.item.url)
     for product in marked:
+        others = (draft.item.sku, product.item.sku, draft.item.gtin)
+        draft.offer("external_id", own_id(product.thing, draft.item.url, *others), product.syntax)
         code = read_code(product.thing, "productid") or ""
-        stated = (draft.item.sku, product.item.sku, draft.item.gtin, read_code(product.thing, "mpn"))
-        # An id that the address repeats is this product's own, and no constant in a template.
-        if len(code) > 3 and code not in stated and re.search(rf"(?<!\d){re.escape(code)}(?!\d)", path):
-            draft.offer("external_id", code, product.syntax)
         if " " not in code:
             draft.offer("sku", code, product.syntax)
     if draft.lacks("sku"):

@@ -87,9 +87,14 @@ def _statement(layout: Layout, line: Line, phrase: StockPhrase) -> _Statement | 
         return None
     said = meanings(line.text)
     label = layout.lines[line.place - 1].text if line.place else ""
-    named = "stock" in roles or "stock_label" in said or whole_meaning(label) == "stock_label"
+    labelled = (
+        "stock_label" in meanings(" ".join(line.text.split()[:3])) or whole_meaning(label) == "stock_label"
+    )
+    named = "stock" in roles or labelled
     prominent = named or "button" in roles
-    if not prominent and (distance > _NEAR or not {"specs", "description"}.isdisjoint(roles)):
+    # Further down, "unavailable" in a table's cell is about a feature.
+    reach = _BUY_BOX if line.box.tag in ("td", "dd") else _NEAR
+    if not prominent and (distance > reach or not {"specs", "description"}.isdisjoint(roles)):
         return None
     if not named and "not_the_price" in said:
         # It is delivery or a warranty that is unavailable.

@@ -37,6 +37,8 @@ def answer(result, field):
             return [f"{shown(item.url)} | {item.title} | {shown(item.price)}" for item in result.products]
         case "stock":
             return [shown(item.availability) for item in result.products]
+        case "ids":
+            return [shown(item.external_id) for item in result.products]
         case "links":
             return [shown(link.url) for link in result.links]
         case "blocked":
