@@ -82,6 +82,12 @@ class Layout:
             self._walk(body)
             self._settle_roles()
 
+    def __del__(self) -> None:
+        # Parents and children form cycles, which would keep the page's whole tree until the next collection.
+        for box in self.boxes:
+            if box.parent:
+                box.parent.children.clear()
+
     def distance(self, line: Line) -> int:
         """Lines from the heading. Shops say more after it than before, so those before count threefold."""
         return line.place - self.anchor if line.place >= self.anchor else 3 * (self.anchor - line.place)
