@@ -1,0 +1,47 @@
+"""Data stored by a release opens, whole, in every later one. Dumps are added, never edited."""
+
+import json
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.fixtures.stack import run_gifty, user_environment
+
+DUMPS = sorted((Path(__file__).parent / "dumps").glob("*.sql"))
+# Django's bookkeeping, which migrating adds to and `dumpdata` leaves out.
+BOOKKEEPING = {"django_migrations"}
+
+
+def stored_rows(database):
+    query = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+    tables = {name for (name,) in database.execute(query)} - BOOKKEEPING
+    return {
+        table: [row for (row,) in database.execute(f"SELECT to_json(stored) FROM public.{table} stored")]
+        for table in tables
+    }
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda path: path.stem)
+def test_a_released_dump_migrates_to_the_head_and_reads_whole(dump, new_database, redis_url, tmp_path):
+    url = new_database()
+    environment = user_environment(tmp_path, DATABASE_URL=url, REDIS_URL=redis_url)
+    with psycopg.connect(url, autocommit=True) as database:
+        database.execute(dump.read_text(encoding="utf-8"))
+        before = stored_rows(database)
+        migration = run_gifty(environment, "migrate")
+        assert migration.returncode == 0, migration.stderr
+        after = stored_rows(database)
+
+    assert [table for table, rows in before.items() if not rows] == []
+    for table, rows in before.items():
+        lost = [old for old in rows if not any(old.items() <= new.items() for new in after[table])]
+        assert lost == [], table
+
+    records = json.loads(run_gifty(environment, "dumpdata", "--all").stdout)
+    assert sum(record["model"] == "ingestion.change" for record in records) == len(before["ingestion_change"])
+    products = [json.loads(line) for line in run_gifty(environment, "export").stdout.splitlines()]
+    summary = {product["title"]: (product["price"], product["status"]) for product in products}
+    assert summary["Mug 1"] == ("9.90", "active")
+    assert summary["Mug 6"] == ("16.50", "on_hold")
+    assert summary["Книга «Ёж»"] == ("1299.50", "active")
