@@ -1,6 +1,7 @@
 """A run's pages: adding, claiming and acknowledging them. Every call is made with the run locked."""
 
 from collections.abc import Sequence
+from functools import partial
 from uuid import UUID
 
 import msgspec
@@ -34,6 +35,8 @@ class Entry(msgspec.Struct, kw_only=True):
     # Seconds before a page that is still pending may be claimed again.
     wait: float = 0
 
+
+ENTRIES_A_STATEMENT = 2000
 
 _PLACE = "key, url, type, via, depth, narrowings, chain, version"
 _ENTRIES = """json_to_recordset(%(entries)s::json) AS entry (
@@ -121,17 +124,21 @@ def add(
 
     `in_hand` is the key of one that the slice has already gone on to.
     """
-    found = sql.rows(
+    insert = partial(
+        sql.rows,
         _ADD,
         run=run.pk,
         source=run.source_id,
-        entries=sql.as_json(entries),
         reader=reader_of(source),
         max_age=source.max_page_age * 3600,
         token=token,
         in_hand=in_hand,
     )
-    return [product_ids for (product_ids,) in found]
+    # In parts, since a statement is copied several times on its way, and a sitemap has 50,000 entries.
+    parts = (
+        entries[start : start + ENTRIES_A_STATEMENT] for start in range(0, len(entries), ENTRIES_A_STATEMENT)
+    )
+    return [product_ids for part in parts for (product_ids,) in insert(entries=sql.as_json(part))]
 
 
 def claim(run: CrawlRun, token: UUID, count: int) -> list[tuple[Entry, Memory | None]]:

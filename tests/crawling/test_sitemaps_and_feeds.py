@@ -19,7 +19,8 @@ def status_of(shop, number):
     return Product.objects.get(url=f"{shop.url}/p/{number}").status
 
 
-def test_a_sitemap_index_is_crawled_in_one_run(crawler, shop):
+def test_a_sitemap_index_is_crawled_in_one_run(crawler, shop, monkeypatch):
+    monkeypatch.setattr("crawling.frontier.ENTRIES_A_STATEMENT", 4)
     shop.replies["/index.xml"] = shop.sitemap(["/sitemap.xml", "/pages.xml"], index=True)
     shop.replies["/pages.xml"] = shop.sitemap(["/about", "/c/mugs", "/p/1"])
     shop.replies["/about"] = Reply(document("About", "<h1>About us</h1><p>We love tea.</p>"))
