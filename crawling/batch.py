@@ -14,7 +14,7 @@ from crawling.frontier import Entry
 from crawling.leases import Hold
 from crawling.memory import Memory
 from crawling.models import Process
-from crawling.outcome import Outcome
+from crawling.pages.outcome import Outcome
 from ingestion.service import Observation, ingest
 from scraping.failures import Interrupted
 from scraping.item import Item

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from crawling import frontier, memory, sql
 from crawling.models import Page, Snapshot
-from crawling.outcome import Outcome
+from crawling.pages.outcome import Outcome
 from ingestion import lifecycle
 from ingestion.readings import Kind
 from ingestion.service import Ingested, Observation, ingest

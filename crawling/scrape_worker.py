@@ -14,7 +14,7 @@ from crawling.access.shop import read_page
 from crawling.access.turns import Turns, TurnTooFar
 from crawling.logs import working_on
 from crawling.models import Scrape, Snapshot
-from crawling.outcome import printable
+from crawling.pages.outcome import printable
 from scraping.extract import extract
 from scraping.extract.result import Extraction
 from scraping.failures import CapacityFailure, Interrupted, Reason, ScrapeFailure, Shortage

@@ -12,7 +12,7 @@ from django.utils import timezone
 from crawling import verdict
 from crawling.frontier import Entry
 from crawling.leases import Hold, LeaseLost
-from crawling.outcome import printable
+from crawling.pages.outcome import printable
 from scraping.failures import CapacityFailure, Reason, ScrapeFailure, Shortage
 from scraping.fetch.proxies import redact
 from sources.models import Provider

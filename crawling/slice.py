@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from crawling import frontier, leases, outcome, setbacks, verdict
+from crawling import frontier, leases, setbacks, verdict
 from crawling.access.requester import Requester
 from crawling.access.session import Session
 from crawling.access.turns import Turns, TurnTooFar
@@ -19,7 +19,8 @@ from crawling.frontier import Entry
 from crawling.leases import Hold, LeaseLost
 from crawling.logs import working_on
 from crawling.memory import Memory
-from crawling.visit import Visitor
+from crawling.pages import outcome
+from crawling.pages.visit import Visitor
 from crawling.worker import Worker
 from scraping.failures import CapacityFailure, Interrupted, ScrapeFailure, Shortage
 from scraping.fetch.deadline import Deadline

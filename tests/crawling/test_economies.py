@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crawling.parsing_turns import turn_to_parse
+from crawling.pages.parsing_turns import turn_to_parse
 from scraping.response import Response
 from sources.runs import start_run
 
@@ -40,7 +40,7 @@ def test_long_queue_is_served_oldest_first(crawler):
 
 
 def test_pages_that_never_finish_parsing_do_not_stop_other_crawls(crawler, shop, monkeypatch):
-    monkeypatch.setattr("crawling.parsing_turns.PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr("crawling.pages.parsing_turns.PATIENCE_SECONDS", 0.01)
     stuck = Response("https://stuck.example/")
     with turn_to_parse(stuck), turn_to_parse(stuck):
         assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).state == "complete"

@@ -86,7 +86,7 @@ def test_a_page_that_kills_its_worker_is_given_up_and_its_neighbours_are_not(cra
             raise Death
         return extract(response, *arguments, **options)
 
-    monkeypatch.setattr("crawling.reader.extract", parse_or_die)
+    monkeypatch.setattr("crawling.pages.reader.extract", parse_or_die)
     for _ in range(10):
         try:
             crawler.work()

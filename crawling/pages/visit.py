@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from crawling import expectations, routes, whole_shop
+from crawling import whole_shop
 from crawling.access.requester import Ask, Reading, Requester
 from crawling.access.shop import read_page
 from crawling.frontier import Entry
 from crawling.memory import Lead, Memory, digest, reader_of
 from crawling.models import Page, Snapshot
-from crawling.outcome import Outcome
-from crawling.reader import PageReader
-from crawling.repeats import Repeats
+from crawling.pages import expectations, routes
+from crawling.pages.outcome import Outcome
+from crawling.pages.reader import PageReader
+from crawling.pages.repeats import Repeats
 from scraping.extract.feeds import read_feed
 from scraping.extract.malformed import Malformed
 from scraping.extract.result import Extraction

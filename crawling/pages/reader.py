@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from crawling.frontier import Entry
 from crawling.memory import Memory, digest
 from crawling.models import Page
-from crawling.parsing_turns import turn_to_parse
+from crawling.pages.parsing_turns import turn_to_parse
 from crawling.whole_shop import is_home
 from scraping.extract import extract
 from scraping.extract.feeds import read_feed
