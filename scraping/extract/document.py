@@ -20,8 +20,8 @@ _GZIP_LAYERS = 3
 _ROOT = re.compile(
     r"""
     # A script's warnings, printed ahead of the declaration.
-    (?: (?= \s*+ (?:[^<] | <(?:br|b|p|div|pre|font)\b) ) .{1,2000}? (?=<\?xml\s) )?+
-    (?: [\s\ufeff\x00]+ | <\?.*?> | <!--.*?--> | <!doctype [^\[>]*+ (?:\[.*?\]\s*)? > )*+
+    (?> (?: (?= \s*+ (?:[^<] | <(?:br|b|p|div|pre|font)\b) ) .{1,2000}? (?=<\?xml\s) )? )
+    (?> (?: [\s\ufeff\x00]+ | <\?.*?> | <!--.*?--> | <!doctype [^\[>]*+ (?:\[.*?\]\s*)? > )* )
     (?P<tag> < (?:[\w.-]+:)? (?P<name>[\w.-]+) )
     """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,

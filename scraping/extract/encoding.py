@@ -34,7 +34,7 @@ _DETECTABLE = [
 ]
 _FOREIGN_WORDS = re.compile(rb"[\x80-\xff][^<>\n]{0,200}")
 _FOREIGN_RUN = re.compile(rb"[\x80-\xff]{3,}")
-_FEW_RUSSIAN_WORDS = re.compile(r"(?:[\x00-\x7f\xa0«»№–—]*+[А-ЯЁ]?[а-яё]++\b){1,30}+[\x00-\x7f»]*+")
+_FEW_RUSSIAN_WORDS = re.compile(r"(?>(?:[\x00-\x7f\xa0«»№–—]*+[А-ЯЁ]?[а-яё]++\b){1,30})[\x00-\x7f»]*+")
 _ASCII = bytes(range(128))
 
 

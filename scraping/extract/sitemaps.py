@@ -15,7 +15,7 @@ from scraping.response import Response
 # The protocol's own limit, unpacked.
 MAX_BYTES = 50 * MIB
 _ABSOLUTE = re.compile(r"https?://", re.IGNORECASE)
-_ADDRESS_LIST = re.compile(r"(?:#[^\r\n]*+\s*+)*+https?://[^\s<>]++[ \t]*+(?:[\r\n]|\Z)", re.IGNORECASE)
+_ADDRESS_LIST = re.compile(r"(?>(?:#[^\r\n]*+\s*+)*)https?://[^\s<>]++[ \t]*+(?:[\r\n]|\Z)", re.IGNORECASE)
 _SITEMAP_FILE = re.compile(r"sitemap[^?#]{0,200}\.(?:xml|txt)(?:\.gz)?(?:\?|$)", re.IGNORECASE)
 _LINE_END = re.compile(r"[\r\n]+")
 

@@ -16,8 +16,8 @@ _NEXT_KEY = r"""\s{1,400}+"[^"\n]{1,60}+"\s?:"""
 _STRING_END = rf"(?=\s{{0,400}}+(?:[:}}\])+;]|,\s{{0,400}}+(?:{_AFTER_COMMA})|/[/*]|\Z)|{_NEXT_KEY})"
 _TOKEN = re.compile(
     rf"""(?P<mark>[{{}}\[\]:,])
-    |"(?P<double>(?:[^"\\]++|\\.|"(?!{_STRING_END}))*+)"?
-    |'(?P<single>(?:[^'\\]++|\\.|'(?!{_STRING_END}))*+)'?
+    |"(?P<double>(?>(?:[^"\\]++|\\.|"(?!{_STRING_END}))*))"?
+    |'(?P<single>(?>(?:[^'\\]++|\\.|'(?!{_STRING_END}))*))'?
     |//[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)
     |(?P<word>[^\s{{}}\[\]:,"']++)""",
     re.VERBOSE | re.DOTALL,
@@ -33,7 +33,7 @@ def read_documents(text: str) -> Iterator[Any]:
     """Every object and array in a script, whatever wraps or separates them."""
     if '"' not in text and ("&quot;" in text or "&#" in text):
         text = html.unescape(text)
-    elif re.match(r"""[\s"'\[]*+\{(?:\s|\\n)*+\\"[@\w]""", text):
+    elif re.match(r"""[\s"'\[]*+\{(?>(?:\s|\\n)*)\\"[@\w]""", text):
         text = unescape(text)
     position, sound = 0, True
     while opening := _OPENING.search(text, position):
