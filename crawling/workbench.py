@@ -1,7 +1,6 @@
 """Trying recipes on a saved page, and keeping the one that works."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.db import transaction
@@ -9,6 +8,7 @@ from django.db import transaction
 from crawling.models import Snapshot
 from scraping.extract import extract
 from scraping.extract.result import Extraction
+from scraping.lazy import cached_property
 from scraping.urls import page_key, site_host
 from sources.models import ParsingSource, Provider
 from sources.registry import add_source

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from alerts.events import Event
 from alerts.models import AlertRule
 from ingestion.models import Change, Product
+from scraping.lazy import cached_property
 
 Kind, Availability = Change.Kind, Product.Availability
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Set
 from decimal import Decimal
-from functools import cached_property
 
 from alerts.models import AlertRule
 from ingestion.models import Product
 from ingestion.text import fold
+from scraping.lazy import cached_property
 from sources.models import Incident
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from crawling.access import proxies, robots, signs
@@ -12,6 +12,7 @@ from crawling.connections import limiter
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.fetch.deadline import Deadline
+from scraping.lazy import cached_property
 from scraping.response import PARTIAL_HEADER, Response
 from scraping.robots import Robots
 from scraping.urls import origin

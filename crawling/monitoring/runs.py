@@ -1,7 +1,6 @@
 """How far a run has come, and what stands in its way."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import Count, QuerySet
 
@@ -10,6 +9,7 @@ from crawling.monitoring.cluster import Cluster, Fault
 from crawling.monitoring.diagnosis import Diagnosis, explain
 from crawling.monitoring.providers import ProviderFacts
 from scraping.fetch.proxies import redact
+from scraping.lazy import cached_property
 from sources.estimates import estimated_count
 from sources.models import CrawlRun
 

@@ -1,10 +1,9 @@
 """Noticing pagination that has stopped bringing anything new."""
 
-from functools import cached_property
-
 from crawling.frontier import Entry
 from crawling.memory import Memory
 from scraping.item import Item
+from scraping.lazy import cached_property
 from sources.models import CrawlRun
 
 STALE_PAGES_TO_STOP = 3

@@ -5,7 +5,6 @@ header or address, a sign counts only on a page that has no content of its own.
 """
 
 import re
-from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,6 +13,7 @@ from scraping.extract.document import Document
 from scraping.extract.nesting import TooDeep
 from scraping.extract.page import Page
 from scraping.extract.result import Block
+from scraping.lazy import cached_property
 
 _MAX_LINKS = 25
 _MAX_TEXT = 2500

@@ -1,7 +1,6 @@
 """An HTML page, decoded and parsed once for all its readers."""
 
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
@@ -9,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from scraping import urls
 from scraping.extract.encoding import decode
 from scraping.extract.nesting import check_nesting
+from scraping.lazy import cached_property
 from scraping.response import Response
 
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -17,6 +16,7 @@ from scraping.extract.product.buy_box import BuyBox, find_buy_box
 from scraping.extract.product.heading import heading_text, likeness
 from scraping.extract.reading import Reading
 from scraping.extract.words import any_of, spaced
+from scraping.lazy import cached_property
 
 _PRODUCT_BODY = re.compile(
     r"\b(?:single product|template product|product (?:view|page|details?|template)|page product|pdp)\b"

@@ -1,7 +1,6 @@
 """Automatic extraction: each way of reading a page, done at most once and only when needed."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from scraping.extract.grid import ProductList, read_list
 from scraping.extract.hubs import category_links
@@ -11,6 +10,7 @@ from scraping.extract.product import ProductPage
 from scraping.extract.result import Link
 from scraping.extract.soft_404 import says_not_found
 from scraping.item import Item
+from scraping.lazy import cached_property
 
 
 class Reading:

@@ -1,7 +1,6 @@
 """Admin classes whose pages cost the same however large their tables grow."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
@@ -17,6 +16,7 @@ from django.urls import URLPattern, path
 from django.utils.http import url_has_allowed_host_and_scheme
 from unfold.admin import ModelAdmin
 
+from scraping.lazy import cached_property
 from sources.estimates import EXACT_UP_TO, estimated_count
 
 

@@ -7,11 +7,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from scraping.extract.grid.survey import Box
+from scraping.lazy import cached_property
 
 _POSITION = re.compile(
     r"odd|even|first|last|alt|active|current|selected|clear\w*|sale|on-?sale|new|featured|sold-?out|out-?of-?stock"

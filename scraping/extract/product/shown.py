@@ -1,7 +1,6 @@
 """Everything that the visible page says about its product, each part read when first asked for."""
 
 from decimal import Decimal
-from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +11,7 @@ from scraping.extract.product.other_products import own_lines
 from scraping.extract.product.shown_facts import read_description, read_labelled, read_specs
 from scraping.extract.product.shown_prices import ShownPrice, other_offers_places, read_shown_prices
 from scraping.extract.product.shown_stock import ShownStock, find_buy_buttons, read_shown_stock
+from scraping.lazy import cached_property
 
 
 class Shown:
