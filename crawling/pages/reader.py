@@ -12,6 +12,7 @@ from scraping.extract import extract
 from scraping.extract.feeds import read_feed
 from scraping.extract.later_pages import LaterPages
 from scraping.extract.malformed import Malformed
+from scraping.extract.outline import outline
 from scraping.extract.result import Extraction
 from scraping.failures import Reason, ScrapeFailure
 from scraping.response import Response
@@ -51,12 +52,25 @@ class PageReader:
                     return Extraction(type="feed", next_url=feed.next_url)
             except Malformed as error:
                 return Extraction(error=str(error))
-        elif trusted and trusted.body_digest == digest(response.body):
+        elif trusted and _is_as_before(response, page, trusted):
             return None
         with turn_to_parse(response):
             if self.is_unsettled(page):
                 return self._settle(response, page)
             return self._extract(response, page, self._expected_type(page, memory))
+
+    def body_digest(self, response: Response, page: Entry, found: Extraction) -> int | None:
+        """Of as much of the page as must stay the same for `found` to hold."""
+        if response.spool:
+            return None
+        # A recipe may read any part of a page.
+        if (
+            page.via == Via.NEXT
+            and not self._recipe
+            and _later_pages_of(self._run_id).rests_on_outline(found)
+        ):
+            return digest(outline(response.body))
+        return digest(response.body)
 
     def is_unsettled(self, page: Entry) -> bool:
         """Whether the page decides its source's type: `auto`, or a hub's guess that no product bears out."""
@@ -92,3 +106,9 @@ class PageReader:
             return later_pages.read(response, read)
         self._has_learned = True
         return later_pages.learn(response, read)
+
+
+def _is_as_before(response: Response, page: Entry, memory: Memory) -> bool:
+    if memory.body_digest == digest(response.body):
+        return True
+    return page.via == Via.NEXT and memory.body_digest == digest(outline(response.body))

@@ -115,7 +115,7 @@ class Visitor:
             reader=0 if reading.unclicked else self._reader_digest,
             etag=_validator(headers.get("etag", "")),
             last_modified=_validator(headers.get("last-modified", "")),
-            body_digest=None if response.spool else digest(response.body),
+            body_digest=self._reader.body_digest(response, page, found),
             fingerprint=digest(items),
             shown=digest(shown) if shown and next_url else None,
             links=self._leads(page, response, found),

@@ -5,6 +5,7 @@ Unlike a browser, it sets a label aside when the bytes plainly contradict it.
 
 import codecs
 import re
+from contextlib import suppress
 
 from w3lib.encoding import read_bom, resolve_encoding
 
@@ -39,6 +40,10 @@ _ASCII = bytes(range(128))
 
 
 def decode(body: bytes, content_type: str) -> str:
+    # The usual case, in one pass instead of two.
+    with suppress(UnicodeDecodeError):
+        if not evident_encoding(body) and not (text := body.decode()).isascii():
+            return text
     return body.decode(find_encoding(body, content_type), "replace").removeprefix("\ufeff")
 
 

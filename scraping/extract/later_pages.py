@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from scraping.extract.encoding import find_encoding
+from scraping.extract.outline import outline
 from scraping.extract.result import Extraction
 from scraping.response import Response
 
@@ -23,24 +24,37 @@ class LaterPages:
 
     selectors: dict[str, str] | None = None
     menus: tuple[bytes, ...] = ()
+    # The page that it learned from read the same from its outline alone.
+    outline_suffices: bool = False
 
     def learn(self, response: Response, extract: Extract) -> Extraction:
         """Reads the whole page, and learns anew unless what is known still fits it."""
         found = extract(response, selectors=self.selectors, derive=True)
         selectors, found.selectors = found.selectors, None
         if selectors != self.selectors:
-            menus = tuple(_menus(response.body)) if selectors and found.next_url else ()
-            needless = menus and extract(_without(menus, response), selectors=selectors) == found
-            self.selectors, self.menus = selectors, menus if needless else ()
+
+            def reads_same(body: bytes) -> bool:
+                return extract(_with_body(response, body), selectors=selectors) == found
+
+            goes_on = bool(selectors and found.next_url)
+            menus = tuple(_menus(response.body)) if goes_on else ()
+            self.menus = menus if menus and reads_same(_without(menus, response.body)) else ()
+            self.outline_suffices = goes_on and reads_same(outline(response.body))
+            self.selectors = selectors
         return found
 
     def read(self, response: Response, extract: Extract) -> Extraction:
-        trimmed = _without(self.menus, response)
+        trimmed = _with_body(response, _without(self.menus, response.body))
         found = extract(trimmed, selectors=self.selectors)
         # Whatever could end a crawl is judged on the whole page.
         if trimmed is response or (found.products and found.next_url):
             return found
         return extract(response, selectors=self.selectors)
+
+    def rests_on_outline(self, found: Extraction) -> bool:
+        """Whether any page with the same outline gives `found`. Scripts may stand in for a poor grid."""
+        in_markup = found.origins.get("price") == "grid" and {*found.origins.values()} <= {"grid", "markup"}
+        return self.outline_suffices and in_markup and bool(found.next_url) and len(found.products) > 1
 
 
 def _menus(body: bytes) -> Iterator[bytes]:
@@ -55,13 +69,16 @@ def _menus(body: bytes) -> Iterator[bytes]:
                 yield body[start : tag.start()]
 
 
-def _without(menus: tuple[bytes, ...], response: Response) -> Response:
-    body = response.body
+def _without(menus: tuple[bytes, ...], body: bytes) -> bytes:
     for menu in menus:
         # Searching for its beginning alone is several times faster.
         start = body.find(menu[:200])
         if start >= 0 and body.startswith(menu, start):
             body = body[:start] + body[start + len(menu) :]
+    return body
+
+
+def _with_body(response: Response, body: bytes) -> Response:
     if body is response.body:
         return response
     # Less text could lead to another guess at the encoding.

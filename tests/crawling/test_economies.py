@@ -5,8 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from crawling.pages.parsing_turns import turn_to_parse
+from scraping.extract import extract
 from scraping.response import Response
 from sources.runs import start_run
+from tests.shop import Reply
 
 
 def queries_of_a_first_crawl(crawler, shop):
@@ -44,3 +46,47 @@ def test_pages_that_never_finish_parsing_do_not_stop_other_crawls(crawler, shop,
     stuck = Response("https://stuck.example/")
     with turn_to_parse(stuck), turn_to_parse(stuck):
         assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).state == "complete"
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The query of each page that is extracted."""
+    queries = set()
+
+    def watched(response, **options):
+        queries.add(response.url.partition("?")[2])
+        return extract(response, **options)
+
+    monkeypatch.setattr("crawling.pages.reader.extract", watched)
+    return queries
+
+
+def list_with_tokens(shop):
+    def reply(visit):
+        page = shop.usual(visit.path)
+        token = f'<input type="hidden" value="{visit.began}"><script>seen({visit.began})</script></main>'
+        return Reply(page.body.replace("</main>", token))
+
+    shop.replies["*"] = reply
+    return f"{shop.url}/c/mugs"
+
+
+def test_middle_pages_that_differ_only_in_tokens_are_not_parsed_again(crawler, new_shop, parsed):
+    shop = new_shop(products=25)
+    source = crawler.add(list_with_tokens(shop))
+    crawler.crawl(source)
+    parsed.clear()
+    shop.products[13]["price"] = "1.00"
+    run = crawler.crawl(source)
+    assert parsed == {"", "page=3", "page=5"}
+    assert (run.state, run.updated, run.products_seen) == ("complete", 1, 25)
+
+
+def test_under_a_recipe_every_byte_counts(crawler, new_shop, parsed):
+    source = crawler.add(list_with_tokens(new_shop(products=25)))
+    source.recipe = {"sku": "script.sku::text"}
+    source.save()
+    crawler.crawl(source)
+    parsed.clear()
+    assert crawler.crawl(source).products_seen == 25
+    assert len(parsed) == 5

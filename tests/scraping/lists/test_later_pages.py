@@ -69,3 +69,22 @@ def test_new_layout_is_learned_anew():
     assert len(later.learn(redesigned, read_list).products) == 20
     assert later.selectors not in (old, None)
     assert later.menus == ()
+
+
+def test_outline_suffices_for_a_grid_with_a_next_link_but_not_for_the_last_page():
+    later = taught(page(2))
+    assert later.rests_on_outline(read_list(page(3)))
+    assert not later.rests_on_outline(read_list(page(3, onward=False)))
+
+
+@pytest.mark.parametrize(
+    "way_on",
+    [
+        '<script>var list = {"nextUrl":"/pottery?page=3"}</script>',
+        '<form action="/pottery"><input type="hidden" name="page" value="3"><button>Go</button></form>',
+    ],
+)
+def test_outline_does_not_suffice_where_the_next_page_is_named_outside_it(way_on):
+    second = page(2, menu=way_on, onward=False)
+    assert read_list(second).next_url == f"{SHOP}/pottery?page=3"
+    assert not taught(second).rests_on_outline(read_list(second))
