@@ -1,7 +1,8 @@
 """Loading products into memory and writing back what changed, a few statements for any number."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from datetime import datetime
+from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -18,9 +19,11 @@ from scraping.item import Review, Variant
 from sources.models import CrawlRun, ParsingSource
 
 _LOCK_SPACE = 0x67696674
-_DOCUMENTS = ("specs", "reviews", "variants")
+# With their JSON when empty.
+_DOCUMENTS = {"specs": "{}", "reviews": "[]", "variants": "[]"}
+# With the fields that they are made from.
+_DERIVED = {"id_key": ("external_id",), "search_text": ("title", "brand", "sku")}
 _SCALARS = tuple(name for name in FIELDS if name not in _DOCUMENTS)
-_PRODUCT = (*_SCALARS, *_DOCUMENTS, "id", "id_key", "search_text", "status", "basis", "changed_at")
 _LISTING = ("data", "digest", "observed_at", "stale_since", "misses", "lacks", "priced", "sold_out")
 
 _PRODUCTS = f"""
@@ -29,14 +32,13 @@ FROM ingestion_product WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _LISTINGS = f"""
 SELECT product_id, l.id, source_id, kind, {precedence.IN_SQL},
-       data, digest, observed_at, stale_since, misses, lacks
+       data, digest, observed_at::text, stale_since, misses, lacks
 FROM ingestion_listing l,
      LATERAL (SELECT id, status FROM sources_parsingsource WHERE id = l.source_id OFFSET 0) s
 WHERE product_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _NEW_IDS = "SELECT array_agg(nextval('ingestion_product_id_seq')) FROM generate_series(1, %(count)s)"
 
-_scalars = attrgetter(*_SCALARS)
 _specs = msgspec.json.Decoder(dict[str, str]).decode
 _reviews = msgspec.json.Decoder(list[Review]).decode
 _variants = msgspec.json.Decoder(list[Variant]).decode
@@ -61,7 +63,8 @@ def load(source: ParsingSource, product_ids: Iterable[int]) -> dict[int, Entry]:
     rows = sql.run(_LISTINGS, ids=ids, source=source.pk, handicap=precedence.handicap(source))
     for product, pk, source_id, kind, rank, text, digest, at, stale_since, misses, lacks in rows:
         data = text.encode()
-        said = facts.decode(data)
+        # Django's own reader of times costs ten times as much.
+        said, at = facts.decode(data), datetime.fromisoformat(at)
         held = Held(
             pk, source_id, kind, rank, said, data, digest, at, stale_since, misses, tuple(lacks or ())
         )
@@ -74,50 +77,61 @@ def save(source: ParsingSource, run: CrawlRun | None, entries: Sequence[Entry]) 
     """Write merged entries with their listings and Changes. New ones get their ids."""
     now = timezone.now().isoformat()
     run_id, source_id = run.pk if run else None, source.pk
-    _save_products(source.provider_id, entries, now)
+    news = [(entry, facts.differing(entry.before, entry.facts) if entry.before else []) for entry in entries]
+    _add_products(source.provider_id, [entry for entry in entries if entry.before is None], now)
+    _update_products(source.provider_id, news, now)
     _save_listings(entries, run_id or 0)
     rows = [
         (entry.id, *difference, now, run_id, source_id)
-        for entry in entries
-        for difference in _differences(entry)
+        for entry, moved in news
+        for difference in _differences(entry, moved)
     ]
     if rows:
         changes.announce()
         sql.copy(Change, ("product_id", "kind", "old", "new", "at", "run_id", "source_id"), rows)
 
 
-def _save_products(provider_id: int, entries: Sequence[Entry], now: str) -> None:
-    if new := [entry for entry in entries if entry.before is None]:
-        [(ids,)] = sql.run(_NEW_IDS, count=len(new))
-        for entry, pk in zip(new, ids, strict=True):
-            entry.id = pk
-        rows = [(*_product_row(e, provider_id, now), provider_id, e.url_key, now) for e in new]
-        sql.copy(Product, (*_PRODUCT, "provider_id", "url_key", "first_seen_at"), rows)
-    old = [entry for entry in entries if entry.before is not None]
-    changed = [entry for entry in old if entry.changed]
+def _add_products(provider_id: int, new: Sequence[Entry], now: str) -> None:
+    if not new:
+        return
+    [(ids,)] = sql.run(_NEW_IDS, count=len(new))
+    for entry, pk in zip(new, ids, strict=True):
+        entry.id = pk
+    columns = (*FIELDS, *_DERIVED, "id", "status", "basis", "url_key")
+    same = {"provider_id": provider_id, "first_seen_at": now, "changed_at": now}
+    sql.copy(Product, (*columns, *same), _product_rows(provider_id, new, columns, same.values()))
+
+
+def _update_products(provider_id: int, news: Sequence[tuple[Entry, list[str]]], now: str) -> None:
+    old = [(entry, moved) for entry, moved in news if entry.before is not None]
+    changed = [entry for entry, moved in old if moved or entry.status != entry.was]
     # Mostly a few prices move, and then no description needs to be sent and stored again.
-    moved = {name for entry in changed for name in facts.differing(entry.before or entry.facts, entry.facts)}
-    wanted = [name in moved or name not in FIELDS for name in _PRODUCT]
-    rows = [tuple(compress(_product_row(entry, provider_id, now), wanted)) for entry in changed]
-    sql.update(Product, list(compress(_PRODUCT, wanted)), rows)
-    rebased = [(entry.id, sql.array(entry.basis)) for entry in old if entry.rebased and not entry.changed]
-    sql.update(Product, ("id", "basis"), rebased)
+    fields = {name for _, moved in old for name in moved}
+    derived = [name for name, sources in _DERIVED.items() if not fields.isdisjoint(sources)]
+    columns = (*sorted(fields), *derived, "id", "status", "basis")
+    sql.update(Product, (*columns, "changed_at"), _product_rows(provider_id, changed, columns, [now]))
+    rebased = [entry for entry, _ in old if entry.rebased and not entry.changed]
+    sql.update(Product, ("id", "basis"), _product_rows(provider_id, rebased, ("id", "basis")))
 
 
-def _product_row(entry: Entry, provider_id: int, now: str) -> tuple[Any, ...]:
-    item = entry.facts
-    return (
-        *_scalars(item),
-        json_text(item.specs) if item.specs else "{}",
-        json_text(item.reviews) if item.reviews else "[]",
-        json_text(item.variants) if item.variants else "[]",
-        entry.id,
-        id_key(provider_id, item.external_id) if item.external_id else None,
-        fold(" ".join(filter(None, (item.title, item.brand, item.sku)))),
-        entry.status,
-        sql.array(entry.basis),
-        now,
-    )
+def _product_rows(
+    provider_id: int, entries: Sequence[Entry], columns: Sequence[str], same: Iterable[object] = ()
+) -> sql.Rows:
+    values = [_product_column(provider_id, entries, name) for name in columns]
+    return list(zip(*values, *map(repeat, same), strict=False))
+
+
+def _product_column(provider_id: int, entries: Sequence[Entry], name: str) -> Iterable[object]:
+    items = map(attrgetter("facts"), entries)
+    if name in _DOCUMENTS:
+        return [json_text(value) if value else _DOCUMENTS[name] for value in map(attrgetter(name), items)]
+    if name == "id_key":
+        return [id_key(provider_id, item.external_id) if item.external_id else None for item in items]
+    if name == "search_text":
+        return [fold(" ".join(filter(None, texts))) for texts in map(attrgetter(*_DERIVED[name]), items)]
+    if name == "basis":
+        return [sql.array(entry.basis) for entry in entries]
+    return map(attrgetter(name), items if name in FIELDS else entries)
 
 
 def _save_listings(entries: Sequence[Entry], run_id: int) -> None:
@@ -145,8 +159,8 @@ def _listing_row(held: Held) -> tuple[Any, ...]:
     )
 
 
-def _differences(entry: Entry) -> list[changes.Difference]:
+def _differences(entry: Entry, moved: list[str]) -> list[changes.Difference]:
     if entry.before is None:
         return [changes.first(entry.facts)]
     returned = [("returned", json_text(entry.was), '"active"')] if entry.status != entry.was else []
-    return [*returned, *changes.between(entry.before, entry.facts)]
+    return [*returned, *changes.between(entry.before, entry.facts, moved)]

@@ -5,10 +5,10 @@ whose key is the sequence's current value, which all its ids will exceed. The lo
 they only tell readers how far it is safe to go.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ingestion import sql
-from ingestion.facts import Facts, differing, json_text
+from ingestion.facts import Facts, json_text
 
 # A change's kind and its old and new value as JSON.
 Difference = tuple[str, str | None, str | None]
@@ -47,9 +47,9 @@ def first(new: Facts) -> Difference:
     return "new", None, json_text(opening)
 
 
-def between(old: Facts, new: Facts) -> Iterator[Difference]:
+def between(old: Facts, new: Facts, moved: Iterable[str]) -> Iterator[Difference]:
     before, after = {}, {}
-    for name in differing(old, new):
+    for name in moved:
         was, now = getattr(old, name), getattr(new, name)
         if name in _OWN_KIND:
             yield name, _json(was), _json(now)

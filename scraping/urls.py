@@ -84,6 +84,8 @@ def absolute(base: str, href: str | None) -> str | None:
 
 def normalise(url: str, ignored: Collection[str] = ()) -> str:
     """An address from `absolute` or `clean_address`, without fragment, tracking and `ignored` parameters."""
+    if not ("?" in url or "#" in url or "%" in url or ";" in url):
+        return url
     url = url.partition("#")[0]
     if "%" in url:
         url = _ESCAPE.sub(_canonical_escape, url)

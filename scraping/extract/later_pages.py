@@ -12,9 +12,9 @@ from scraping.response import Response
 # `extract`, given all but the response, `selectors` and `derive`.
 Extract = Callable[..., Extraction]
 
-_NAV = re.compile(rb"<(/?)nav(?:\s[^<>]*)?>")
+_MENU_TAG = re.compile(rb"<(/?)(?:nav|aside|footer|style)(?:\s[^<>]*)?>")
 # Pagers and breadcrumbs are shorter, and cost little.
-_LEAST_MENU_BYTES = 4000
+_LEAST_MENU_BYTES = 2000
 _MOST_MENU_BYTES = 1_000_000
 
 
@@ -58,9 +58,9 @@ class LaterPages:
 
 
 def _menus(body: bytes) -> Iterator[bytes]:
-    """What each outermost <nav> holds."""
+    """What each outermost menu, side column, footer or style sheet holds."""
     depth = start = 0
-    for tag in _NAV.finditer(body):
+    for tag in _MENU_TAG.finditer(body):
         if not tag[1]:
             start, depth = start if depth else tag.end(), depth + 1
         elif depth:
@@ -70,12 +70,14 @@ def _menus(body: bytes) -> Iterator[bytes]:
 
 
 def _without(menus: tuple[bytes, ...], body: bytes) -> bytes:
+    kept, end = [], 0
     for menu in menus:
         # Searching for its beginning alone is several times faster.
-        start = body.find(menu[:200])
+        start = body.find(menu[:200], end)
         if start >= 0 and body.startswith(menu, start):
-            body = body[:start] + body[start + len(menu) :]
-    return body
+            kept.append(body[end:start])
+            end = start + len(menu)
+    return b"".join([*kept, body[end:]]) if kept else body
 
 
 def _with_body(response: Response, body: bytes) -> Response:

@@ -10,22 +10,24 @@ IMAGE_ATTRIBUTES = (
     *("data-srcset", "data-lazy-srcset", "srcset", "data-image", "data-bg"),
 )
 _PLACEHOLDER = re.compile(
-    r"(?:^|[/_-])(?:blank|spacer|pixel|loader|loading|lazy\w*|placeholder|transparent|1x1)[^/]{0,12}$",
-    re.IGNORECASE,
+    r"[/_-](?:blank|spacer|pixel|loader|loading|lazy\w*|placeholder|transparent|1x1)[^/]{0,12}$"
 )
 _DECORATION = role.BADGE | role.RATING | role.BUTTON | role.BRAND | role.OPTION
 
 
 def image_source(attributes: Attributes) -> str | None:
     for name in IMAGE_ATTRIBUTES:
-        source = attributes.get(name)
-        if not source or not (source := source.strip()) or source.startswith("data:"):
-            continue
-        if name.endswith("srcset"):
-            source = source.split()[0].rstrip(",")
-        if not _PLACEHOLDER.search(source[-30:]):
-            return source.replace("{width}", "600")
+        if (value := attributes.get(name)) and (source := source_in(name, value)):
+            return source
     return None
+
+
+def source_in(attribute: str, value: str) -> str | None:
+    if not (source := value.strip()) or source.startswith("data:"):
+        return None
+    if attribute.endswith("srcset"):
+        source = source.split()[0].rstrip(",")
+    return None if _PLACEHOLDER.search("/" + source[-30:].lower()) else source.replace("{width}", "600")
 
 
 def card_image(parts: Parts, hrefs: set[str]) -> str | None:

@@ -7,7 +7,7 @@ from copy import copy
 from scraping import urls
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.cards import Card
-from scraping.extract.grid.images import IMAGE_ATTRIBUTES, image_source
+from scraping.extract.grid.images import IMAGE_ATTRIBUTES, source_in
 from scraping.extract.grid.parts import NAMING_ATTRIBUTES
 from scraping.extract.grid.ratings import rating_texts
 from scraping.extract.grid.stencil.numbers import learn_numbers
@@ -84,7 +84,7 @@ def _claim_image(page: Page, sample: _Sample, url: str | None) -> tuple[int, str
 
 
 def _source_at(sample: _Sample, place: int) -> str | None:
-    return image_source({sample.kinds[place]: value_of(sample.tokens[place])})
+    return source_in(sample.kinds[place], value_of(sample.tokens[place]))
 
 
 def _is_heeded(sample: _Sample, place: int) -> bool:

@@ -6,7 +6,7 @@ from scraping import urls
 from scraping.extract.addresses import leads_to_page
 from scraping.extract.grid.amounts import has_amount
 from scraping.extract.grid.cards import is_brand
-from scraping.extract.grid.images import image_source
+from scraping.extract.grid.images import source_in
 from scraping.extract.grid.ratings import parse_rating
 from scraping.extract.grid.roles import roles_of
 from scraping.extract.grid.stencil.numbers import Numbers
@@ -59,7 +59,7 @@ class Stencil:
             if not is_brand(item.brand, title):
                 return None
         if self.image is not None:
-            item.image_url = page.absolute(image_source({self.image[1]: value_of(tokens[self.image[0]])}))
+            item.image_url = page.absolute(source_in(self.image[1], value_of(tokens[self.image[0]])))
             if item.image_url is None:
                 return None
         if rated := self.pick_rating(tokens):

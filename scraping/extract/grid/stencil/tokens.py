@@ -42,4 +42,4 @@ def picker(places: Sequence[int]) -> Picker:
     """A function that takes the tokens at these places, in one step."""
     if len(places) > 1:
         return itemgetter(*places)
-    return lambda tokens: tuple(tokens[place] for place in places)
+    return (lambda tokens: (tokens[places[0]],)) if places else lambda tokens: ()
