@@ -1,6 +1,7 @@
 """A slice: one task's bounded spell of work on a run."""
 
 import logging
+import random
 from contextlib import closing
 from datetime import timedelta
 from uuid import UUID
@@ -78,10 +79,12 @@ def _work(hold: Hold, worker: Worker) -> bool:
 class _Slice:
     def __init__(self, hold: Hold, run: CrawlRun, source: ParsingSource, worker: Worker) -> None:
         self.hold, self.source, self.worker = hold, source, worker
-        self.time = Deadline(settings.SLICE_SECONDS)
+        # Of unequal lengths, or slices that began together would all be handed back at once, for ever.
+        seconds = settings.SLICE_SECONDS * random.uniform(0.75, 1.25)
+        self.time = Deadline(seconds)
         turns = Turns(hold.provider, str(hold.token), hold.stop)
         self.session = Session(hold.provider, hold.stop, run.cookies)
-        patience = Deadline(settings.SLICE_SECONDS + DISPATCH_SECONDS)
+        patience = Deadline(seconds + DISPATCH_SECONDS)
         self.requester = Requester(turns, self.session, hold.provider.tier, patience)
         self.batch = Batch(hold, run, source, turns, worker.process)
         self.visitor = Visitor(run, source, self.requester, self.batch.store_stream)

@@ -63,6 +63,7 @@ class Requester:
         self.provider = turns.provider
         self.turns = turns
         self.session = session
+        turns.asked_at = session.asked_at
         self.tier = tier
         self._patience = patience
         self._deadline = deadline

@@ -60,6 +60,9 @@ class Session:
             browser_pool().fetch(request, self._browser_cookies) if in_browser else self._http.fetch(request)
         )
 
+    def asked_at(self) -> float | None:
+        return self._http.asked_at
+
     def cookies(self) -> Cookies:
         return {"http": self._http.cookies(), "browser": self._browser_cookies}
 

@@ -34,7 +34,11 @@ class Turns:
     urgent: bool = False
     before_wait: Callable[[float], None] | None = None
     on_first: Callable[[], object] | None = None
+    # When the holder's last request went out, on the monotonic clock.
+    asked_at: Callable[[], float | None] | None = None
     taken: int = 0
+    _interval: float = 0
+    _reported: float | None = None
 
     def take(self, patience: float, crawl_delay: float = 0) -> None:
         """Returns when a request may go out."""
@@ -60,17 +64,27 @@ class Turns:
         self.stop.wait(seconds)
 
     def release(self) -> None:
-        limiter().release(self.provider.key, self.holder)
+        limiter().release(self.provider.key, self.holder, self._rest_owed())
+
+    def _rest_owed(self) -> float:
+        """A slow connect or a busy worker delays a request, and the next must not follow too soon."""
+        asked_at = self.asked_at() if self.asked_at else None
+        if asked_at is None or asked_at == self._reported:
+            return 0
+        self._reported = asked_at
+        return max(asked_at + self._interval - time.monotonic(), 0)
 
     def _ask(self, crawl_delay: float) -> float:
         provider = self.provider
+        self._interval = max(1 / provider.rate, crawl_delay) * provider.slowdown
         return limiter().acquire(
             provider.key,
             self.holder,
-            interval=max(1 / provider.rate, crawl_delay) * provider.slowdown,
+            interval=self._interval,
             # After a block, one probe goes first.
             concurrency=1 if provider.block_streak else provider.concurrency,
             hold_seconds=provider.timeout + _SLOT_GRACE_SECONDS,
             extra_delay=random.uniform(provider.delay_min, provider.delay_max),
             urgent=self.urgent,
+            hold_off=self._rest_owed(),
         )

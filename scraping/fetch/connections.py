@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import ssl
+import time
 from functools import cache
 
 import aiohttp
@@ -34,6 +35,7 @@ class Reply(aiohttp.ClientResponse):
     """Remembers its connection: aiohttp takes a reset for the proper end of a body that has no length."""
 
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        self.asked_at = time.monotonic()
         self._carrier = connection.protocol
         return await super().start(connection)
 

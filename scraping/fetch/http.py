@@ -35,6 +35,8 @@ class HttpSession:
         self._cookies = OriginCookies()
         self._clients: dict[bool, aiohttp.ClientSession] = {}
         self._kept_alive: set[str] = set()
+        # When the last request that was answered went out, on the monotonic clock.
+        self.asked_at: float | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -135,6 +137,7 @@ class HttpSession:
             proxy=proxy.url if proxy else None,
             proxy_headers=dict(proxy.headers) if proxy else None,
         ) as reply:
+            self.asked_at = cast(Reply, reply).asked_at
             if proxy and reply.status == 407:
                 raise proxy.refusal(reply.status)
             self._cookies.receive(origin, url, reply.headers.getall("set-cookie", []))

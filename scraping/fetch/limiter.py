@@ -22,6 +22,13 @@ local function keep(key, seconds)
   local milliseconds = math.ceil((seconds + 60) * 1000)
   if redis.call('PTTL', key) < milliseconds then redis.call('PEXPIRE', key, milliseconds) end
 end
+
+local function hold_off(turns, seconds)
+  if seconds <= 0 then return end
+  local held_until = tonumber(redis.call('HGET', turns, 'held_until')) or 0
+  redis.call('HSET', turns, 'held_until', math.max(held_until, now + seconds))
+  keep(turns, seconds)
+end
 """
 
 _ACQUIRE = """
@@ -29,6 +36,7 @@ local since_key, turns, in_flight, urgent_callers = unpack(KEYS)
 local holder, urgent = ARGV[1], ARGV[6] == '1'
 local interval, concurrency = tonumber(ARGV[2]), tonumber(ARGV[3])
 local hold, extra_delay = tonumber(ARGV[4]), tonumber(ARGV[5])
+hold_off(turns, tonumber(ARGV[7]))
 
 -- An emptied Redis has forgotten the last request, which may have been a moment ago.
 local since = tonumber(redis.call('GET', since_key))
@@ -67,22 +75,19 @@ return 0
 """
 
 _RELEASE = """
-for _, key in ipairs(KEYS) do redis.call('ZREM', key, ARGV[1]) end
+hold_off(KEYS[1], tonumber(ARGV[2]))
+redis.call('ZREM', KEYS[2], ARGV[1])
+redis.call('ZREM', KEYS[3], ARGV[1])
 """
 
-_HOLD_OFF = """
-local turns, seconds = KEYS[1], tonumber(ARGV[1])
-local held_until = tonumber(redis.call('HGET', turns, 'held_until')) or 0
-redis.call('HSET', turns, 'held_until', math.max(held_until, now + seconds))
-keep(turns, seconds)
-"""
+_HOLD_OFF = "hold_off(KEYS[1], tonumber(ARGV[1]))"
 
 
 class Limiter:
     def __init__(self, redis_client: Redis) -> None:
         self._redis = redis_client
         self._acquire = redis_client.register_script(_PRELUDE + _ACQUIRE)
-        self._release = redis_client.register_script(_RELEASE)
+        self._release = redis_client.register_script(_PRELUDE + _RELEASE)
         self._hold_off = redis_client.register_script(_PRELUDE + _HOLD_OFF)
 
     def acquire(
@@ -95,23 +100,24 @@ class Limiter:
         hold_seconds: float,
         extra_delay: float = 0.0,
         urgent: bool = False,
+        hold_off: float = 0.0,
     ) -> float:
         """0.0 to go now, else the seconds to wait before asking again.
 
         Either way the holder's previous request counts as finished. An urgent caller that has to wait
-        goes ahead of all ordinary ones.
+        goes ahead of all ordinary ones. `hold_off` is as the method, and saves a call.
         """
         with _redis_errors():
             microseconds = self._acquire(
                 keys=[f"{_PREFIX}:since", _turns_key(key), *_holder_keys(key)],
-                args=[holder, interval, concurrency, hold_seconds, extra_delay, int(urgent)],
+                args=[holder, interval, concurrency, hold_seconds, extra_delay, int(urgent), hold_off],
             )
         return microseconds / 1e6
 
-    def release(self, key: str, holder: str) -> None:
+    def release(self, key: str, holder: str, hold_off: float = 0.0) -> None:
         """Gives up the holder's slot, or its place ahead. Without Redis both lapse by themselves."""
         with suppress(RedisError):
-            self._release(keys=_holder_keys(key), args=[holder])
+            self._release(keys=[_turns_key(key), *_holder_keys(key)], args=[holder, hold_off])
 
     def hold_off(self, key: str, seconds: float) -> None:
         """Grants nobody a turn for `seconds`. It never shortens an earlier pause."""

@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 import pytest
@@ -5,6 +6,7 @@ from django.utils import timezone
 
 from crawling.connections import redis_client
 from crawling.models import Lease, RobotsFile
+from scraping.fetch.http import HttpSession
 from sources.models import Provider
 from sources.runs import start_run
 from tests.shop import Reply
@@ -53,6 +55,23 @@ def test_crawl_delay_spaces_the_requests(crawler, shop):
     run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs"))
     assert (run.state, shop.paths()) == ("running", ["/robots.txt"])
     assert Provider.objects.get().not_before > timezone.now() + timedelta(seconds=500)
+
+
+@pytest.mark.parametrize("slice_seconds", [20, 0.000001])
+def test_a_request_that_goes_out_late_puts_the_next_one_back(
+    crawler, shop, settings, monkeypatch, slice_seconds
+):
+    settings.SLICE_SECONDS = slice_seconds
+    fetch = HttpSession.fetch
+
+    def late_for_the_second_page(session, request):
+        time.sleep(0.25 if request.url.endswith("page=2") else 0)
+        return fetch(session, request)
+
+    monkeypatch.setattr(HttpSession, "fetch", late_for_the_second_page)
+    crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"rate": 2.5}))
+    second, third = shop.log[-2:]
+    assert third.began - second.began > 0.3
 
 
 def test_a_provider_at_one_request_a_minute_works_and_holds_nothing_meanwhile(crawler, shop):
