@@ -8,7 +8,7 @@ from itertools import islice
 from django.db import connection
 from django.utils import timezone
 
-from crawling import commit, frontier, memory
+from crawling import commit, core, frontier, memory
 from crawling.access.turns import Turns
 from crawling.frontier import Entry
 from crawling.leases import Hold
@@ -78,13 +78,16 @@ class Batch:
         self.flush_if_due()
 
     def flush_if_due(self, after_waiting: float = 0) -> None:
-        if self._outcomes and time.monotonic() + after_waiting - self._since > self._longest_seconds:
+        overdue = (time.monotonic() + after_waiting - self._since) / self._longest_seconds
+        if self._outcomes and overdue > 1 and (overdue > 2 or core.committing.has_room()):
             self.flush()
 
     def flush(self) -> None:
         if not self._outcomes:
             return
-        with self._hold.transaction() as run:
+        # No connection is held while waiting.
+        connection.close()
+        with core.committing.entered(), self._hold.transaction() as run:
             run.source = self._source
             counts = commit.store(run, self._source, self._outcomes, self._hold.token, self._in_hand)
             counts[counters.REQUESTS] = self._turns.taken

@@ -34,6 +34,8 @@ log = logging.getLogger(__name__)
 DISPATCH_SECONDS = 2
 # An operator may end a shortage at any time, by adding a proxy or a browser.
 LONGEST_SHORTAGE_SECONDS = 30
+# With so many slices on a worker, each lasts twice as long.
+BUSY_SLICES = 100
 
 
 def run_slice_and_dispatch(token: UUID, worker: Worker) -> None:
@@ -76,11 +78,15 @@ def _work(hold: Hold, worker: Worker) -> bool:
         return _Slice(hold, run, source, worker).run()
 
 
+def _slice_seconds(busy: int) -> float:
+    """Handing over costs several pages' CPU, so slices must not end together, nor often on a busy worker."""
+    return float(settings.SLICE_SECONDS * random.uniform(0.5, 1.5) * (1 + min(busy / BUSY_SLICES, 1)))
+
+
 class _Slice:
     def __init__(self, hold: Hold, run: CrawlRun, source: ParsingSource, worker: Worker) -> None:
         self.hold, self.source, self.worker = hold, source, worker
-        # Of unequal lengths, or slices that began together would all be handed back at once, for ever.
-        seconds = settings.SLICE_SECONDS * random.uniform(0.75, 1.25)
+        seconds = _slice_seconds(worker.process.busy)
         self.time = Deadline(seconds)
         turns = Turns(hold.provider, str(hold.token), hold.stop)
         self.session = Session(hold.provider, hold.stop, run.cookies)

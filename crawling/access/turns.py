@@ -1,5 +1,6 @@
 """Waiting for a provider's next turn."""
 
+import math
 import random
 import threading
 import time
@@ -39,6 +40,8 @@ class Turns:
     taken: int = 0
     _interval: float = 0
     _reported: float | None = None
+    _turn_at: float = -math.inf
+    _is_alone: bool = False
 
     def take(self, patience: float, crawl_delay: float = 0) -> None:
         """Returns when a request may go out."""
@@ -46,7 +49,8 @@ class Turns:
         while True:
             if self.stop.is_set():
                 raise Interrupted
-            if not (wait := self._ask(crawl_delay)):
+            # While nobody else takes turns, the first answer is known.
+            if not (wait := (self._is_alone and self._rest_owed()) or self._ask(crawl_delay)):
                 break
             turn_at = time.monotonic() + wait
             if turn_at > give_up_at:
@@ -54,6 +58,8 @@ class Turns:
             if self.before_wait:
                 self.before_wait(wait)
             self.pause(turn_at - time.monotonic())
+        now = time.monotonic()
+        self._is_alone, self._turn_at = now - self._turn_at < 2 * self._interval, now
         if self.on_first and not self.taken:
             self.on_first()
         self.taken += 1

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache, partial
 
+from crawling import core
 from crawling.frontier import Entry
 from crawling.memory import Memory, digest
 from crawling.models import Page
-from crawling.pages.parsing_turns import turn_to_parse
 from crawling.whole_shop import is_home
 from scraping.extract import extract
 from scraping.extract.feeds import read_feed
@@ -54,7 +54,7 @@ class PageReader:
                 return Extraction(error=str(error))
         elif trusted and _is_as_before(response, page, trusted):
             return None
-        with turn_to_parse(response):
+        with core.parsing(response):
             if self.is_unsettled(page):
                 return self._settle(response, page)
             return self._extract(response, page, self._expected_type(page, memory))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from parsel import Selector
 
 # Most links are of this kind, which resolving would leave as it is.
-_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]{0,200}){1,12}/?", re.ASCII)
+_PLAIN_PATH = re.compile(urls.PLAIN_PATH, re.ASCII)
 
 
 class Page:
@@ -71,4 +71,5 @@ class Page:
 
     @cached_property
     def _origin(self) -> str:
-        return (urls.absolute(self.base_url, "/") or self.url).removesuffix("/")
+        plain = urls.split_plain(self.base_url)
+        return (urls.absolute(self.base_url, f"{plain[0]}/" if plain else "/") or self.url).removesuffix("/")

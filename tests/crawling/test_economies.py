@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crawling.pages.parsing_turns import turn_to_parse
+from crawling import core
 from scraping.extract import extract
+from scraping.fetch.limiter import Limiter
 from scraping.response import Response
 from sources.runs import start_run
 from tests.shop import Reply
@@ -41,10 +42,10 @@ def test_long_queue_is_served_oldest_first(crawler):
     assert [lease.provider.key for lease in crawler.lend()] == ["shop14.example", "shop13.example"]
 
 
-def test_pages_that_never_finish_parsing_do_not_stop_other_crawls(crawler, shop, monkeypatch):
-    monkeypatch.setattr("crawling.pages.parsing_turns.PATIENCE_SECONDS", 0.01)
+def test_threads_that_never_finish_parsing_or_committing_do_not_stop_other_crawls(crawler, shop, monkeypatch):
+    monkeypatch.setattr("crawling.core.PATIENCE_SECONDS", 0.01)
     stuck = Response("https://stuck.example/")
-    with turn_to_parse(stuck), turn_to_parse(stuck):
+    with core.parsing(stuck), core.committing.entered(), core.committing.entered():
         assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).state == "complete"
 
 
@@ -90,3 +91,17 @@ def test_under_a_recipe_every_byte_counts(crawler, new_shop, parsed):
     parsed.clear()
     assert crawler.crawl(source).products_seen == 25
     assert len(parsed) == 5
+
+
+def test_a_crawl_that_has_its_provider_to_itself_asks_the_limiter_once_a_page(crawler, new_shop, monkeypatch):
+    waits, acquire = [], Limiter.acquire
+
+    def counted(*arguments, **limits):
+        waits.append(acquire(*arguments, **limits))
+        return waits[-1]
+
+    monkeypatch.setattr(Limiter, "acquire", counted)
+    shop = new_shop(products=50)
+    crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"rate": 5}))
+    assert waits.count(0) == len(shop.log) == 11
+    assert len(waits) < 18
