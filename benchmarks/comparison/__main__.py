@@ -1,6 +1,6 @@
 """CPU time for a list page: Gifty, whole and with no recipe, against batched and tuned Scrapy.
 
-Each round opens a new shop, which every side crawls four times. The sides take turns in a changing order.
+Each round opens a new shop, which every side crawls five times. The sides take turns in a changing order.
 """
 
 import random
@@ -38,7 +38,7 @@ Costs = dict[str, dict[str, list[Cost]]]
 
 def main() -> None:
     parser = scaled_parser(__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="default: %(default)s")
+    parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
     options = parser.parse_args()
     pages = scaled(PAGES, options.scale, least=3)
     costs: Costs = defaultdict(lambda: defaultdict(list))
@@ -77,6 +77,8 @@ def _scenarios(shop: Category, chance: random.Random) -> Iterator[tuple[str, int
     shop.validators = False
     yield "Re-crawl, no validators, a new token on every page", 0
     yield "Re-crawl, the same with 2% of prices changed", shop.change_prices(0.02, chance)
+    shop.token_in_markup = True
+    yield "Re-crawl, no change, the token also in an attribute", 0
 
 
 def _measure(side: Side, site: str, pages: int, changed: int) -> Cost:
@@ -113,12 +115,18 @@ def _report(costs: Costs) -> None:
 
 
 def _totals(by_side: dict[str, list[Cost]]) -> list[str]:
-    gifty, batched, tuned = (
-        median(sum(cost.parts.values()) for cost in by_side[name]) for name in (GIFTY, BATCHED, TUNED)
-    )
+    rounds = [[sum(cost.parts.values()) for cost in by_side[name]] for name in (GIFTY, BATCHED, TUNED)]
+    gifty, batched, tuned = map(median, rounds)
+    ratios = [ours / theirs for ours, theirs in zip(rounds[0], rounds[1], strict=True)]
+    against_batched = f"{gifty / batched:.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
     worst = max(by_side[GIFTY], key=lambda cost: cost.rows_written)
     written = f"{worst.rows_written:,} for {worst.products_changed:,} new or changed"
-    return [*(f"{value:.2f}" for value in (gifty, batched, tuned, gifty / batched, gifty / tuned)), written]
+    return [
+        *(f"{value:.2f}" for value in (gifty, batched, tuned)),
+        against_batched,
+        f"{gifty / tuned:.2f}",
+        written,
+    ]
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ class Category:
 
     def __init__(self, pages: int, first_number: int = 0) -> None:
         self.pages, self.validators = pages, True
+        # Also where no crawler could know that it means nothing.
+        self.token_in_markup = False
         self.goods = [make_good(first_number + place) for place in range(pages * PAGE_SIZE)]
         self._kept = [self._render(page) for page in range(1, pages + 1)]
 
@@ -50,4 +52,8 @@ class Category:
 
     def _render(self, page: int) -> bytes:
         goods = self.goods[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-        return gzip.compress(list_page(goods, page, self.pages, secrets.token_hex(16)).encode(), 5)
+        token = secrets.token_hex(16)
+        html = list_page(goods, page, self.pages, token)
+        if self.token_in_markup:
+            html = html.replace("<main>", f'<main data-render="{token}">')
+        return gzip.compress(html.encode(), 5)
