@@ -24,14 +24,14 @@ def new_source(url: str, *, rate: float = HIGH_RATE, paused: bool = True, **fiel
 
 
 def crawl(*sources: "ParsingSource") -> list["CrawlRun"]:
-    """Runs the sources side by side. Exits unless every run is complete."""
+    """Runs the sources side by side. Exits unless every run is complete and met no error."""
     from sources.models import CrawlRun
     from sources.runs import start_run
 
     runs = CrawlRun.objects.filter(pk__in=[start_run(source).pk for source in sources])
     wait_until(lambda: not runs.unfinished().exists(), LONGEST_SECONDS, pause=0.1)
-    for run in runs.exclude(state=CrawlRun.State.COMPLETE):
-        sys.exit(f"The crawl of {run.source} is {run.state}: {run.reason} {run.detail}")
+    for run in runs.exclude(state=CrawlRun.State.COMPLETE, errors=0):
+        sys.exit(f"The crawl of {run.source} is {run.state}: {run.detail or run.provider.last_error}")
     return list(runs)
 
 

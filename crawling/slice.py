@@ -51,7 +51,8 @@ def run_slice(token: UUID, worker: Worker) -> int | None:
         with worker.holding(hold) as admitted:
             if admitted:
                 return hold.provider.pk if _work(hold, worker) and not worker.stopping.is_set() else None
-        counters.add(hold.provider.pk, {Shortage.WORKERS: not worker.stopping.is_set()})
+        if not worker.stopping.is_set():
+            counters.add(hold.provider.pk, {Shortage.WORKERS: 1})
     except LeaseLost:
         log.info(
             "Run %s has ended or gone to another worker; its last pages are not stored here.", hold.run_id

@@ -48,7 +48,7 @@ def add(provider_id: int, counts: Mapping[str, int]) -> None:
     if names:
         with connection.cursor() as cursor:
             cursor.execute(
-                _ADD, {"provider": provider_id, "names": names, "counts": [counts[n] for n in names]}
+                _ADD, {"provider": provider_id, "names": names, "counts": [int(counts[n]) for n in names]}
             )
 
 

@@ -1,9 +1,12 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from crawling.models import Lease, Page, Snapshot
 from crawling.prune import prune
+from crawling.slice import run_slice
+from crawling.worker import Worker
 from ingestion.models import Change
 from sources import counters
 from sources.models import CrawlRun, MinuteCount, TotalCount
@@ -52,6 +55,20 @@ def test_scarce_threads_are_shared_between_providers(crawler):
         start_run(crawler.add(address))
     assert [source.site_key for source in served_sources(crawler)] == ["a.example", "b.example"]
     assert TotalCount.objects.get().name == "workers"
+
+
+@pytest.mark.parametrize(("stopping", "counted"), [(False, [("workers", 1)]), (True, [])])
+def test_a_slice_that_reaches_a_full_or_stopping_worker_is_lent_again(crawler, shop, stopping, counted):
+    run = start_run(crawler.add(f"{shop.url}/c/mugs"))
+    [lease] = crawler.lend()
+    other = Worker("other", slots=int(stopping))
+    if stopping:
+        other.stop_working()
+    run_slice(lease.pk, other)
+    assert list(TotalCount.objects.values_list("name", "count")) == counted
+    crawler.work()
+    run.refresh_from_db()
+    assert (run.state, run.errors, run.provider.last_error) == ("complete", 0, "")
 
 
 def test_pruning_keeps_history_and_what_the_latest_run_needs(crawler, shop, monkeypatch):
