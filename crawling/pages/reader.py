@@ -35,6 +35,7 @@ class PageReader:
         self._recipe = source.full_recipe
         self._run_id = run_id
         self._has_learned = False
+        self._last_digests = 0, 0
 
     def read(
         self, response: Response, page: Entry, memory: Memory | None, trusted: Memory | None
@@ -52,7 +53,7 @@ class PageReader:
                     return Extraction(type="feed", next_url=feed.next_url)
             except Malformed as error:
                 return Extraction(error=str(error))
-        elif trusted and _is_as_before(response, page, trusted):
+        elif trusted and self._is_as_before(response, page, trusted):
             return None
         with core.parsing(response):
             if self.is_unsettled(page):
@@ -69,7 +70,7 @@ class PageReader:
             and not self._recipe
             and _later_pages_of(self._run_id).rests_on_outline(found)
         ):
-            return digest(outline(response.body))
+            return self._outline_digest(response.body)
         return digest(response.body)
 
     def is_unsettled(self, page: Entry) -> bool:
@@ -77,6 +78,17 @@ class PageReader:
         source = self._source
         guessed = source.parent_id is not None and source.type in ("list", "hub") and not source.product_count
         return page.via == Via.START and (source.type == "auto" or guessed)
+
+    def _is_as_before(self, response: Response, page: Entry, memory: Memory) -> bool:
+        if memory.body_digest == digest(response.body):
+            return True
+        return page.via == Via.NEXT and memory.body_digest == self._outline_digest(response.body)
+
+    def _outline_digest(self, body: bytes) -> int:
+        """A changed page needs it twice: to compare, and to remember."""
+        if (whole := digest(body)) != self._last_digests[0]:
+            self._last_digests = whole, digest(outline(body))
+        return self._last_digests[1]
 
     def _settle(self, response: Response, page: Entry) -> Extraction:
         found = self._extract(response, page, "auto")
@@ -106,9 +118,3 @@ class PageReader:
             return later_pages.read(response, read)
         self._has_learned = True
         return later_pages.learn(response, read)
-
-
-def _is_as_before(response: Response, page: Entry, memory: Memory) -> bool:
-    if memory.body_digest == digest(response.body):
-        return True
-    return page.via == Via.NEXT and memory.body_digest == digest(outline(response.body))

@@ -17,4 +17,5 @@ _NONCE = re.compile(rb' nonce="[^"<>]*+"')
 
 def outline(body: bytes) -> bytes:
     """Scripts other than JSON-LD, comments, hidden inputs and token tags each become an empty comment."""
-    return _NONCE.sub(b"", _VOLATILE.sub(b"<!>", body))
+    rest = _VOLATILE.sub(b"<!>", body)
+    return _NONCE.sub(b"", rest) if b' nonce="' in rest else rest

@@ -16,17 +16,17 @@ from scraping.extract.grid.cards import Card, read_card
 from scraping.extract.grid.parts import Parts
 from scraping.extract.grid.stencil.learning import learn_stencil
 from scraping.extract.grid.stencil.reading import Stencil
-from scraping.extract.grid.stencil.tokens import cut
 from scraping.extract.page import Page
 from scraping.item import Item
 
 # Where every card is different, learning would cost more than it saves.
 _MAX_LESSONS = 40
+_MAX_CHARACTERS = 30_000
 
 
 @dataclass(slots=True)
 class _Stencils:
-    """One list layout's stencils, by their number of tokens. Threads only ever append."""
+    """One list layout's stencils, by their number of tags. Threads only ever append."""
 
     by_length: defaultdict[int, list[Stencil]] = field(default_factory=lambda: defaultdict(list))
     lessons: int = 0
@@ -44,18 +44,18 @@ def read_by_stencil(page: Page, nodes: list[LexborNode], item_selector: str) -> 
     is_shared = partial(_is_in_several, markups)
     found: list[Item | Card | None] = []
     for node, markup in zip(nodes, markups, strict=True):
-        tokens = cut(markup)
-        for stencil in stencils.by_length.get(len(tokens), ()):
-            if item := stencil.read(page, tokens):
+        length = markup.count("<")
+        for stencil in stencils.by_length.get(length, ()):
+            if item := stencil.read(page, markup):
                 found.append(item)
                 break
         else:
             card = read_card(page, [node], Parts([node]), is_shared)
             found.append(card)
-            if card and card.prices and stencils.lessons < _MAX_LESSONS:
+            if card and card.prices and stencils.lessons < _MAX_LESSONS and len(markup) < _MAX_CHARACTERS:
                 stencils.lessons += 1
                 if learned := learn_stencil(page, card, markup):
-                    stencils.by_length[len(tokens)].append(learned)
+                    stencils.by_length[length].append(learned)
     return found
 
 

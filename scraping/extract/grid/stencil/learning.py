@@ -12,7 +12,16 @@ from scraping.extract.grid.parts import NAMING_ATTRIBUTES
 from scraping.extract.grid.ratings import rating_texts
 from scraping.extract.grid.stencil.numbers import learn_numbers
 from scraping.extract.grid.stencil.reading import Stencil, is_prose
-from scraping.extract.grid.stencil.tokens import MARKUP, TEXT, cut, kinds_of, picker, text_of, value_of
+from scraping.extract.grid.stencil.tokens import (
+    MARKUP,
+    TEXT,
+    cut,
+    kinds_of,
+    pattern_of,
+    picker,
+    text_of,
+    value_of,
+)
 from scraping.extract.page import Page
 
 _HEEDED = frozenset((MARKUP, TEXT, "class", "style", *NAMING_ATTRIBUTES))
@@ -57,23 +66,34 @@ def learn_stencil(page: Page, card: Card, markup: str) -> Stencil | None:
     numbers = learn_numbers(picker(numbered)(sample.tokens), card.prices)
     if numbers is None:
         return None
-    pick_fixed = picker([place for place in sorted(sample.unclaimed) if _is_heeded(sample, place)])
+    free = {*range(len(sample.tokens))} - {place for place in sample.unclaimed if _is_heeded(sample, place)}
+    stars = [places[0] for places in rated if places]
+    wanted = [
+        *links,
+        *titles,
+        *brands[:1],
+        *([image[0]] if image else []),
+        *stars,
+        *prose,
+        *classes,
+        *numbered,
+    ]
+    group = {place: number for number, place in enumerate(sorted(set(wanted)))}
     stencil = Stencil(
         sample=copy(item),
-        pick_fixed=pick_fixed,
-        fixed=pick_fixed(sample.tokens),
-        pick_numbers=picker(numbered),
+        pattern=pattern_of(markup, free, group),
+        pick_numbers=picker([group[place] for place in numbered]),
         numbers=numbers,
-        links=links,
-        titles=titles,
+        links=[group[place] for place in links],
+        titles=[group[place] for place in titles],
         is_titled=is_titled,
-        brand=brands[0] if brands else None,
-        image=image,
-        pick_rating=picker([places[0] for places in rated if places]),
-        classes=[(place, role.roles_of("", sample.tokens[place])) for place in classes],
-        prose=prose,
+        brand=group[brands[0]] if brands else None,
+        image=(group[image[0]], image[1]) if image else None,
+        pick_rating=picker([group[place] for place in stars]),
+        classes=[(group[place], role.roles_of("", sample.tokens[place])) for place in classes],
+        prose=[group[place] for place in prose],
     )
-    return stencil if stencil.read(page, sample.tokens) == item else None
+    return stencil if stencil.read(page, markup) == item else None
 
 
 def _claim_image(page: Page, sample: _Sample, url: str | None) -> tuple[int, str] | None:

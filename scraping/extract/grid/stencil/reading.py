@@ -1,5 +1,6 @@
 """Reading a card whose markup is another's but for a few values."""
 
+import re
 from dataclasses import dataclass
 
 from scraping import urls
@@ -19,11 +20,10 @@ from scraping.item import Item
 
 @dataclass(slots=True)
 class Stencil:
-    """Where a sample card kept its values, as places among its tokens."""
+    """Where a sample card kept its values, as places among the groups of `pattern`."""
 
     sample: Item
-    pick_fixed: Picker
-    fixed: tuple[str, ...]
+    pattern: re.Pattern[str]
     pick_numbers: Picker
     numbers: Numbers
     # Every link to the product, and every copy of its name.
@@ -37,11 +37,12 @@ class Stencil:
     classes: list[tuple[int, int]]
     prose: list[int]
 
-    def read(self, page: Page, tokens: list[str]) -> Item | None:
+    def read(self, page: Page, markup: str) -> Item | None:
         """The product, or None if the card differs from the sample in anything that a reader would heed."""
-        if self.pick_fixed(tokens) != self.fixed or not (
-            prices := self.numbers.read(self.pick_numbers(tokens))
-        ):
+        if not (match := self.pattern.fullmatch(markup)):
+            return None
+        tokens = match.groups()
+        if not (prices := self.numbers.read(self.pick_numbers(tokens))):
             return None
         url, title = self._url(page, tokens), self._title(tokens)
         if url is None or title is None or not self._rest_fits(tokens):
@@ -66,7 +67,7 @@ class Stencil:
             item.rating, item.review_count = parse_rating(tuple(map(text_of, rated)))
         return item
 
-    def _url(self, page: Page, tokens: list[str]) -> str | None:
+    def _url(self, page: Page, tokens: tuple[str, ...]) -> str | None:
         href = tokens[self.links[0]]
         for place in self.links:
             if tokens[place] != href:
@@ -74,7 +75,7 @@ class Stencil:
         url = page.absolute(value_of(href)) if leads_to_page(href) else None
         return url and urls.normalise(url)
 
-    def _title(self, tokens: list[str]) -> str | None:
+    def _title(self, tokens: tuple[str, ...]) -> str | None:
         title = text_of(tokens[self.titles[0]])
         for place in self.titles[1:]:
             if text_of(tokens[place]) != title:
@@ -83,7 +84,7 @@ class Stencil:
             return None
         return title if self.is_titled or not has_amount(title) else None
 
-    def _rest_fits(self, tokens: list[str]) -> bool:
+    def _rest_fits(self, tokens: tuple[str, ...]) -> bool:
         for place, roles in self.classes:
             if roles_of("", tokens[place]) != roles:
                 return False

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from operator import itemgetter
 
 TEXT = "#text"
@@ -28,6 +28,18 @@ def kinds_of(markup: str) -> list[str]:
             kind = MARKUP
         kinds.append(kind)
     return kinds
+
+
+def pattern_of(markup: str, free: Collection[int], wanted: Collection[int]) -> re.Pattern[str]:
+    """Matches markup that differs only in the `free` tokens, with a group for each `wanted` one."""
+    kinds = kinds_of(markup)
+    pieces: list[str] = []
+    for place, (token, end) in enumerate(re.findall(r'([^<>"]*)([<>"]|\Z)', markup)[: len(kinds)]):
+        # A class of one character is scanned several times faster.
+        stops = end if end == ("<" if kinds[place] == TEXT else '"') else '<>"'
+        piece = f"[^{stops}]*+" if place in free else re.escape(token)
+        pieces += f"({piece})" if place in wanted else piece, end
+    return re.compile("".join(pieces))
 
 
 def value_of(token: str) -> str:
