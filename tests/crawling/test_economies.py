@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crawling import core
+from crawling import commit, core
 from scraping.extract import extract
 from scraping.fetch.limiter import Limiter
 from scraping.response import Response
@@ -105,3 +105,17 @@ def test_a_crawl_that_has_its_provider_to_itself_asks_the_limiter_once_a_page(cr
     crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"rate": 5}))
     assert waits.count(0) == len(shop.log) == 11
     assert len(waits) < 18
+
+
+def test_a_slow_crawl_stores_its_pages_as_it_goes(crawler, shop, monkeypatch):
+    monkeypatch.setattr("crawling.batch.LONGEST_SECONDS", 0.05)
+    stored, store = [], commit.store
+
+    def watched(run, source, outcomes, *rest):
+        stored.append(len(outcomes))
+        return store(run, source, outcomes, *rest)
+
+    shop.delay = 0.1
+    monkeypatch.setattr(commit, "store", watched)
+    assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).created == 12
+    assert len(stored) > 1

@@ -248,3 +248,20 @@ def test_an_unchanged_page_corrects_what_an_outside_batch_wrote(crawler, shop):
     ingest(source, [Observation([{"url": "/p/1", "price": "3.00"}], "list", timezone.now())])
     assert [crawler.crawl(source).pages_unchanged for _ in range(2)] == [0, 3]
     assert str(Product.objects.get(title="Mug 1").price) == "11.50"
+
+
+def test_a_suspicious_run_is_confirmed_through_the_api(crawler, shop, api):
+    source = crawler.add(f"{shop.url}/c/mugs")
+    crawler.crawl(source)
+    shop.products = {1: shop.products[1]}
+    run = crawler.crawl(source)
+    assert run.reason == "suspicious_result"
+    assert api.post(f"/api/v1/runs/{run.pk}/confirm/").json()["state"] == "complete"
+    assert statuses().count("on_hold") == 11
+
+
+def test_a_run_whose_items_are_all_rejected_says_so(crawler, shop):
+    shop.products = {n: {"price": "999999999999.00", "category": "mugs"} for n in (1, 2, 3)}
+    recipe = {"item": ".card", "title": "h3::text", "price": ".price::text"}
+    run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs", recipe=recipe))
+    assert (run.state, run.rejected, run.errors) == ("incomplete", 3, 0)

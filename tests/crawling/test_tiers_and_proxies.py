@@ -148,3 +148,22 @@ def test_without_a_browser_a_list_with_more_to_load_is_incomplete(crawler, shop,
     source = crawler.add(f"{shop.url}/c/mugs")
     runs = [crawler.crawl(source) for _ in range(2)]
     assert [(run.state, run.products_seen) for run in runs] == [(state, 4)] * 2
+
+
+def test_a_proxy_tier_without_a_proxy_waits_and_asks_the_shop_nothing(crawler, shop):
+    run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"tier": "2"}))
+    assert (run.state, run.last_shortage, shop.log) == ("running", "proxy_pool", [])
+
+
+def test_the_browser_tier_renders_without_trying_http(crawler, shop, chromium):
+    make_javascript_only(shop)
+    run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"tier": "3"}))
+    assert (run.state, run.created, shop.paths("/c/")) == ("complete", 4, ["/c/mugs"])
+
+
+def test_a_failed_try_of_http_falls_back_on_the_browser(crawler, shop, chromium):
+    make_javascript_only(shop)
+    shell, answers = shop.replies["/c/mugs"], [Reply("", 500)]
+    shop.replies["/c/mugs"] = lambda visit: answers.pop() if answers else shell
+    run = crawler.crawl(crawler.add(f"{shop.url}/c/mugs", provider={"needs_browser": True}))
+    assert (run.state, run.created, Provider.objects.get().needs_browser) == ("complete", 4, True)
