@@ -33,8 +33,8 @@ class OwnPool:
 
 
 @pytest.fixture(scope="module")
-def watched_pool(chromium, pool):
-    """Starts after the shared pool, so that all newer processes are its own."""
+def watched_pool(chromium):
+    """All newer processes are its own: no test here uses the shared pool, which may replace its browser."""
     with BrowserPool(LOOPBACK, executable=chromium, contexts=1) as second, MisbehavingShop() as server:
         watched = OwnPool(second, server)
         yield watched
@@ -62,11 +62,20 @@ def all_ended(processes):
         return False
 
 
-def test_full_pool_is_a_shortage_whose_wait_grows_with_the_queue(pool, shop):
+@pytest.fixture
+def pair(chromium, shop):
+    """A started pool of two contexts."""
+    with BrowserPool(LOOPBACK, executable=chromium, contexts=2) as started:
+        started.fetch(request(f"{shop.url}/page", max_scrolls=0))
+        shop.requests.clear()
+        yield started
+
+
+def test_full_pool_is_a_shortage_whose_wait_grows_with_the_queue(pair, shop):
     stop = threading.Event()
 
     def attempt(seconds, kind=CapacityFailure):
-        return failure_of(pool.fetch, request(f"{shop.url}/stall", seconds, stop=stop), kind=kind)
+        return failure_of(pair.fetch, request(f"{shop.url}/stall", seconds, stop=stop), kind=kind)
 
     with ThreadPoolExecutor(12) as threads:
         try:
@@ -81,7 +90,7 @@ def test_full_pool_is_a_shortage_whose_wait_grows_with_the_queue(pool, shop):
     assert {failure.reason for failure in [alone, *crowd]} == {Shortage.BROWSER_SLOTS}
     assert max(failure.retry_after for failure in crowd) > alone.retry_after >= 1
     assert len(shop.requests) == 2
-    assert pool.fetch(request(f"{shop.url}/page")).status == 200
+    assert pair.fetch(request(f"{shop.url}/page")).status == 200
 
 
 def test_browser_killed_during_a_fetch_is_a_shortage_and_is_replaced(own, shop):
