@@ -63,7 +63,7 @@ def load(source: ParsingSource, product_ids: Iterable[int]) -> dict[int, Entry]:
     rows = sql.run(_LISTINGS, ids=ids, source=source.pk, handicap=precedence.handicap(source))
     for product, pk, source_id, kind, rank, text, digest, at, stale_since, misses, lacks in rows:
         data = text.encode()
-        # Django's own reader of times costs ten times as much.
+        # Django's own reader of times is written in Python, and slow.
         said, at = facts.decode(data), datetime.fromisoformat(at)
         held = Held(
             pk, source_id, kind, rank, said, data, digest, at, stale_since, misses, tuple(lacks or ())
@@ -104,7 +104,7 @@ def _add_products(provider_id: int, new: Sequence[Entry], now: str) -> None:
 
 def _update_products(provider_id: int, news: Sequence[tuple[Entry, list[str]]], now: str) -> None:
     old = [(entry, moved) for entry, moved in news if entry.before is not None]
-    changed = [entry for entry, moved in old if moved or entry.status != entry.was]
+    changed = [entry for entry, _ in old if entry.changed]
     # Mostly a few prices move, and then no description needs to be sent and stored again.
     fields = {name for _, moved in old for name in moved}
     derived = [name for name, sources in _DERIVED.items() if not fields.isdisjoint(sources)]
