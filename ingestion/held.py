@@ -41,6 +41,16 @@ def note_witness(items: QuerySet[HeldItem], *, contradicted: bool) -> None:
     items.update(contradicted=contradicted)
 
 
+def note_codes(card: HeldItem, page: Item) -> None:
+    """Adds the codes of the product's own page to its card, so that they help to identify it."""
+    item = item_of(card)
+    # A number that was only read off the address changes with it.
+    is_from_address = page.sku and page.sku.isdigit() and page.sku in page.url
+    item.sku, item.gtin = item.sku or (None if is_from_address else page.sku), item.gtin or page.gtin
+    card.data = encode(item, None)
+    card.save(update_fields=["data"])
+
+
 def in_chunks(items: QuerySet[HeldItem]) -> Iterator[list[HeldItem]]:
     """In the order in which they were read, so that a card is stored before its product's page."""
     last = 0

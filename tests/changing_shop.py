@@ -102,7 +102,7 @@ class ChangingShop(Shop):
             else ""
         )
         price = f'<span class="price">€{_times(item["price"], self.card_factor)}</span>'
-        picture = f'<img src="/i/{item["title"].replace(" ", "-")}.jpg">'
+        picture = f'<img src="{_picture(item)}">'
         return f'<li class="card"><a href="{link}">{picture}<h3>{item["title"]}</h3></a>{price}{stock}</li>'
 
     def product_page(self, number):
@@ -112,9 +112,9 @@ class ChangingShop(Shop):
         markup = {
             "@type": "Product",
             "name": title,
-            "sku": f"SKU-{title.replace(' ', '').upper()}",
+            "sku": item.get("sku", f"SKU-{title.replace(' ', '').upper()}"),
             "brand": "Hearth",
-            "image": f"{self.url}/i/{title.replace(' ', '-')}.jpg",
+            "image": self.url + _picture(item),
             "offers": {"@type": "Offer", "price": price, "priceCurrency": "EUR", "availability": stock},
         }
         head = f'<link rel="canonical" href="{self.address(number)}">'
@@ -149,6 +149,10 @@ class ChangingShop(Shop):
 
     def _listed_in_stock(self, item):
         return item["in_stock"] and not self.cards_say_sold_out
+
+
+def _picture(item):
+    return f"/i/{item.get('picture', item['title']).replace(' ', '-')}.jpg"
 
 
 def _times(price, factor):

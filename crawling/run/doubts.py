@@ -137,7 +137,8 @@ def _shop_is_open(run: CrawlRun, source: ParsingSource) -> bool:
         return True
     read = run.pages.filter(state=Page.State.DONE, reason="")
     shown = read.filter(type="product").exclude(via=Via.START, redirected_to="")
-    if _answers_not_found(run):
+    # When all of a shop's lists are empty at once, its menu proves nothing.
+    if _answers_not_found(run) and not (source.parent_id and _others_are_lost(source)):
         # A list that says it is empty, or a home page that has its menu.
         is_own_list = Q(via=Via.START, type__in=["list", "feed"], redirected_to="") & ~Q(
             key=page_key(_home_url(source))

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from crawling.checks.follow_up import follow_up, has_withheld_lists
 from crawling.discovery import completeness, other_hosts, whole_shop
 from crawling.models import Page
-from crawling.run import details, doubts, frontier, holding, missing, page_cache, shifting
+from crawling.run import details, doubts, frontier, holding, missing, newcomers, page_cache, shifting
 from ingestion.ingest import stored
 from ingestion.lifecycle import close_run
 from scraping.failures import Reason
@@ -20,7 +20,11 @@ Phase = CrawlRun.Phase
 Step = tuple[str, Callable[[CrawlRun, ParsingSource], list[frontier.RunPage]]]
 
 # Asked in this order each time that a run has no page left. The first that has a new page sets the phase.
-_PROVING = ((Phase.CHECKS, doubts.witnesses), (Phase.MISSING, doubts.missing_pages))
+_PROVING = (
+    (Phase.CHECKS, doubts.witnesses),
+    (Phase.CHECKS, newcomers.pages_to_ask),
+    (Phase.MISSING, doubts.missing_pages),
+)
 # Only once the result is believed.
 _COMPLETING = ((Phase.CHECKS, details.pages_to_reread), (Phase.DETAILS, details.pages_to_read))
 

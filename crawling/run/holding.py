@@ -11,7 +11,7 @@ from crawling.discovery import other_hosts
 from crawling.models import Page
 from crawling.run import details, missing, page_cache, shifting
 from crawling.run.frontier import RunPage
-from ingestion import held
+from ingestion import held, lifecycle
 from ingestion.models import HeldItem
 from ingestion.service import Kind, Observation, Stored, look_up
 from scraping.item import Item
@@ -64,8 +64,10 @@ def release(run: CrawlRun, source: ParsingSource) -> None:
 
 def release_moved(run: CrawlRun) -> None:
     """Lets in the items that turn out to be known products at new addresses."""
+    finds = run.held_items.filter(why=Why.NEW)
+    lifecycle.follow_renamed(run, map(held.item_of, finds.iterator()))
     for kind in get_args(Kind):
-        for chunk in held.in_chunks(run.held_items.filter(why=Why.NEW, kind=kind)):
+        for chunk in held.in_chunks(finds.filter(kind=kind)):
             known = look_up(run.source, list(map(held.item_of, chunk)), kind, run)
             if moved := [item for item, product in zip(chunk, known, strict=True) if product]:
                 _release(run, moved)
@@ -159,6 +161,9 @@ def _hold_product_page(run: CrawlRun, page: RunPage, seen: Observation) -> bool:
         held.note_witness(cards, contradicted=contradicted)
         if contradicted:
             return False
+    elif card.kind == "list":
+        for same_card in cards.filter(why=Why.NEW, kind="list"):
+            held.note_codes(same_card, item)
     held.hold([_row(run, Why.WITNESS, page, seen, item)])
     return True
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import product as combinations
 from urllib.parse import unquote, urlsplit
 
-from ingestion.ingest.facts import Facts
 from ingestion.models import Reason
 from ingestion.text import fold
+from scraping.item import Item
 
 
-def contradict(one: Facts, other: Facts) -> bool:
+def contradict(one: Item, other: Item) -> bool:
     """They carry different ids, or else different SKUs or GTINs."""
     if one.external_id and other.external_id:
         return one.external_id != other.external_id
@@ -19,7 +19,7 @@ def contradict(one: Facts, other: Facts) -> bool:
     )
 
 
-def agree(ours: Sequence[Facts], theirs: Sequence[Facts], reason: str) -> bool:
+def agree(ours: Sequence[Item], theirs: Sequence[Item], reason: str) -> bool:
     """Whether a claim that two are one is borne out. Each is given as its readings, the best first."""
     one, other = ours[0], theirs[0]
     if contradict(one, other):
@@ -48,7 +48,7 @@ def agree(ours: Sequence[Facts], theirs: Sequence[Facts], reason: str) -> bool:
     return same_code or same_title or renamed or _is_cut_from(other.title, one.title)
 
 
-def picture(facts: Facts) -> str | None:
+def picture(facts: Item) -> str | None:
     """The main picture's file, whatever its host, folder or version."""
     if not facts.image_url:
         return None
@@ -63,7 +63,7 @@ def spells_title(url: str, title: str | None) -> bool:
     return bool(title) and set(_words(title)) <= set(_words(unquote(urlsplit(url).path)))
 
 
-def _codes(facts: Facts) -> tuple[set[str], set[str]]:
+def _codes(facts: Item) -> tuple[set[str], set[str]]:
     offers = [(facts.sku, facts.gtin), *((variant.sku, variant.gtin) for variant in facts.variants)]
     return {sku.casefold() for sku, _ in offers if sku}, {gtin.lstrip("0") for _, gtin in offers if gtin}
 

@@ -16,7 +16,7 @@ class Reason(models.TextChoices):
     CANONICAL = "canonical", "A canonical link"
     TRANSLATION = "translation", "A link to another language"
     LOOKALIKE = "lookalike", "The same title and picture"
-    SAME_SKU = "same_sku", "The same SKU or GTIN, title and picture"
+    SAME_SKU = "same_sku", "The same SKU or GTIN"
     RULE = "rule", "The shop's address rule"
     UNRECORDED = "unrecorded", "Not recorded"
 

@@ -108,10 +108,16 @@ def test_sold_out_badge_on_every_card_means_nothing(crawler, shop, add):
     assert (sold_out(), news()) == ([], [])
 
 
-def test_sign_in_unknown_words_is_learned(crawler, shop, add):
-    shop.card = lambda one: (
-        plain_card(one) + f'<p class="note">{"All gone" if one.sold_out else "Ours to you"}</p>'
-    )
+@pytest.mark.parametrize(
+    "signs",
+    [
+        ('<p class="note">Ours to you</p>', '<p class="note">All gone</p>'),
+        ('<i class="level stock-1"></i>', '<i class="level stock-0"></i>'),
+        ('<i class="availability_1"></i>', '<i class="availability_3"></i>'),
+    ],
+)
+def test_unknown_sign_of_stock_is_learned(crawler, shop, add, signs):
+    shop.card = lambda one: plain_card(one) + signs[one.sold_out]
     for number in (4, 8, 11):
         shop.products[number]["sold_out"] = True
     source = add("once")

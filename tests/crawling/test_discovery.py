@@ -303,3 +303,12 @@ def test_an_empty_category_with_a_menu_rests_until_it_has_products(crawler, shop
         "list",
         10,
     )
+
+
+def test_a_category_named_like_a_service_page_is_found_without_a_sitemap(changing_shop, follow):
+    shop = changing_shop(products=12, categories=("home", "garden", "press"))
+    framed = shop.framed
+    shop.framed = lambda *page: framed(*page).replace('"/c/press"', '"/press"')
+    shop.replies["/press"] = lambda visit: shop.usual("/c/press")
+    gifty = follow(shop, "/")
+    assert gifty.catalogue() == gifty.truth()

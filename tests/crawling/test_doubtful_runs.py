@@ -230,3 +230,16 @@ def test_what_a_cancelled_run_held_is_read_again(crawler, changing_shop, follow,
     cancel_run(run)
     gifty.rerun()
     assert gifty.catalogue() == gifty.truth()
+
+
+def test_a_shop_that_keeps_its_menu_but_has_no_product_anywhere_is_not_accepted(changing_shop, follow):
+    shop = changing_shop(products=12, categories=("home", "garden"))
+    gifty = follow(shop, "/")
+    stock, shop.products = shop.products, {}
+    for _ in range(6):
+        gifty.rerun()
+    shop.products = stock
+    gifty.rerun()
+
+    assert gifty.news() == []
+    assert gifty.catalogue() == gifty.truth()

@@ -221,3 +221,58 @@ def test_a_watched_page_that_redirects_to_another_product_overwrites_nothing(cha
         gifty.rerun()
     assert gifty.products.values("title", "price", "sku").get() == before
     assert gifty.news() == [("gone", before["title"])]
+
+
+def replace_by(shop, number, **changes):
+    """The product leaves, and one like it appears at a new address."""
+    new = shop.add()
+    shop.products[new] = shop.products.pop(number) | changes
+    return new
+
+
+@pytest.mark.parametrize("price", ["9.50", "22.50"], ids=["cheaper", "same price"])
+def test_a_successor_with_the_same_title_and_picture_is_another_product(changing_shop, follow, price):
+    shop = changing_shop(products=8)
+    gifty = follow(shop)
+    old = gifty.product(2)
+    replace_by(shop, 2, sku="MARK-2", price=price)
+    gifty.rerun()
+
+    assert gifty.news() == [("new_product", old.title)]
+    assert gifty.catalogue() == gifty.truth()
+    assert gifty.products.values_list("status", "price", "sku").get(pk=old.pk) == ("on_hold", old.price, old.sku)
+
+
+@pytest.mark.parametrize(("way_in", "path"), [("menu", "/c/home"), ("sitemap", "/")])
+def test_a_product_that_changes_title_and_address_at_once_keeps_its_history(changing_shop, follow, way_in, path):
+    shop = changing_shop(products=8, way_in=way_in)
+    shop.products[2].update(sku="A-2", picture="two")
+    gifty = follow(shop, path)
+    old = gifty.product(2)
+    new = replace_by(shop, 2, title="Another Name", price="19.50")
+    for _ in range(2):
+        gifty.rerun()
+
+    assert gifty.news() == [("price_drop", "Another Name")]
+    assert (gifty.product(new).pk, gifty.product(new).url) == (old.pk, shop.address(new))
+    assert gifty.statuses() == ["active"] * 8
+
+
+def test_another_colour_under_the_same_sku_is_another_product(changing_shop, follow):
+    shop = changing_shop(products=8)
+    shop.products[2].update(sku="SHIRT")
+    gifty = follow(shop)
+    replace_by(shop, 2, title="Blue Shirt", price="19.50")
+    gifty.rerun()
+    assert gifty.news() == [("new_product", "Blue Shirt")]
+
+
+def test_of_many_new_cards_only_those_half_like_an_unseen_product_are_asked_first(changing_shop, follow):
+    shop = changing_shop(products=24)
+    gifty = follow(shop)
+    shop.folder = "item"
+    shop.reprice(5, 0.8)
+    run = gifty.rerun()
+
+    assert list(run.pages.filter(via="witness").values_list("url", flat=True)) == [shop.address(5)]
+    assert gifty.news() == [("price_drop", shop.products[5]["title"])]

@@ -15,6 +15,7 @@ from scraping.extract.navigation.page_numbers import page_number
 from scraping.extract.navigation.pager_controls import Control
 from scraping.extract.navigation.shapes import is_below
 from scraping.extract.page import Page
+from scraping.extract.words import any_of
 
 _FILTERS = re.compile(r"\b(?:filters?|filtr\w*|facet\w*|refine\w*|layered|sort\w*|swatch\w*)\b")
 CATEGORIES = re.compile(r"[ck]at[eé]gor|[ck]atalog|subcat|department|rubri")
@@ -29,6 +30,7 @@ _ACTION = re.compile(
 )
 # Following a switch would have the shop answer in another currency or language.
 SWITCH = re.compile(r"(?:switch|change|set|select)[-_/]?(?:currency|lang|locale|store|country)", re.I)
+_GOODS_TOO = re.compile(any_of("service_page_or_goods"))
 _SITE_MAP = re.compile(r"site[-_]?map", re.IGNORECASE)
 _TAGS = re.compile(r"\btag ?cloud\b|\btags\b")
 _COUNT = re.compile(r"\s*[(\[]\d{1,6}[)\]]$")
@@ -54,7 +56,7 @@ def label_of(anchor: LexborNode) -> str:
 
 
 def find_candidates(
-    page: Page, product_urls: Collection[str] = (), *, by_label: bool = False
+    page: Page, product_urls: Collection[str] = (), *, by_label: bool = False, generous: bool = False
 ) -> list[Candidate]:
     here, product_keys = urls.normalise(page.url), set(map(urls.product_key, product_urls))
     # Where categories are collections, what lies under /products/ is a product.
@@ -83,7 +85,23 @@ def find_candidates(
             continue
         if is_category or not (is_priced(anchor, texts) or is_named(anchor, _TAGS)):
             found.append(Candidate(url, place, is_category, anchor))
-    return _without_refined(found + _filed_as_categories(services, found), here)
+    goods = _filed_as_categories(services, found) + (_named_as_goods(services, found) if generous else [])
+    return _without_refined(found + goods, here)
+
+
+def _named_as_goods(services: list[Candidate], others: list[Candidate]) -> list[Candidate]:
+    """A link such as "Press" or "Journals" in a menu of categories may be one of them."""
+    menus = {menu_of(each) for each in others if each.place == "menu"}
+    return [
+        each for each in services if menu_of(each) in menus and _GOODS_TOO.fullmatch(label_of(each.anchor).lower())
+    ]
+
+
+def menu_of(candidate: Candidate) -> int:
+    node = candidate.anchor.parent
+    if node and node.tag == "li":
+        node = node.parent
+    return node.mem_id if node else 0
 
 
 def _filed_as_categories(services: list[Candidate], others: list[Candidate]) -> list[Candidate]:

@@ -15,6 +15,7 @@ from scraping.extract.navigation.candidates import (
     find_candidates,
     is_same_page,
     label_of,
+    menu_of,
     refinements,
 )
 from scraping.extract.navigation.link_places import is_named
@@ -44,11 +45,11 @@ def category_links(page: Page, product_urls: Collection[str] = ()) -> list[Link]
 
 def menu_links(page: Page, product_urls: Collection[str]) -> list[Link]:
     """All that a shop's front page may have as categories. A crawl tries each, so doubtful ones are in."""
-    candidates = find_candidates(page, product_urls)
+    candidates = find_candidates(page, product_urls, generous=True)
     likely = _likely(candidates)
-    menus = {_menu_of(each) for each in likely if each.place != "footer"}
+    menus = {menu_of(each) for each in likely if each.place != "footer"}
     wanted = {id(each) for each in likely}
-    found = [each for each in candidates if id(each) in wanted or _menu_of(each) in menus]
+    found = [each for each in candidates if id(each) in wanted or menu_of(each) in menus]
     # An address such as `/pages/mugs` is mostly an article's, unless the menu has no other kind.
     found = found or [
         each for each in find_candidates(page, product_urls, by_label=True) if each.place == "menu"
@@ -157,7 +158,7 @@ def _likely(candidates: list[Candidate]) -> list[Candidate]:
     placed = [each for each in candidates if each.place != "footer" or each.is_category]
     if len(marked) >= 2 and len(marked) >= 0.4 * len({each.url for each in placed}):
         # One menu may mix categories known by a parameter with some that were given a readable address.
-        menus = {_menu_of(each) for each in placed if each.is_category and "?" in each.url}
+        menus = {menu_of(each) for each in placed if each.is_category and "?" in each.url}
         return [
             each
             for each in candidates
@@ -166,12 +167,5 @@ def _likely(candidates: list[Candidate]) -> list[Candidate]:
     return placed or candidates
 
 
-def _menu_of(candidate: Candidate) -> int:
-    node = candidate.anchor.parent
-    if node and node.tag == "li":
-        node = node.parent
-    return node.mem_id if node else 0
-
-
 def _is_among_categories(candidate: Candidate, menus: set[int]) -> bool:
-    return candidate.place == "menu" and "?" not in candidate.url and _menu_of(candidate) in menus
+    return candidate.place == "menu" and "?" not in candidate.url and menu_of(candidate) in menus

@@ -22,7 +22,7 @@ _SHORT_TAG = 500
 MAX_ATTRIBUTES = 2000
 
 _TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)([^<>]*)",
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*)([^<>]*)",
     re.IGNORECASE | re.DOTALL,
 )
 _NEVER_NESTED = re.compile("a|area|base|br|col|embed|hr|img|input|link|meta|option|p|param|source|track|wbr")

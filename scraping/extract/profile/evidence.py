@@ -17,6 +17,8 @@ from scraping.extract.grid.stock import is_buy_label, stock_of
 BUY_BUTTON = "buy button"
 _DIGIT = re.compile(r"\d")
 _STOCK_CLASS = re.compile(r"(?i)in[-_]?stock|out[-_]?of[-_]?stock|sold[-_]?out")
+# Such as `stock-0`. Other names with a number belong to one product or one position.
+_STOCK_LEVEL = re.compile(r"(?i)\S*(?:stock|avail|status|inventory|qty|lager)[^\d\s]*\d$")
 _LONGEST_MARK = 40
 
 
@@ -45,6 +47,7 @@ def evidence_of(card: GridCard) -> CardEvidence:
     words = {
         text.value for text in visible if len(text.value) < _LONGEST_MARK and not _DIGIT.search(text.value)
     }
+    classes.update(name for each in elements for name in _stock_levels(each.attrs.get("class") or ""))
     states = {"[disabled]" for each in elements if "disabled" in each.attrs}
     return CardEvidence(
         titles=_by_place(card.titles, roots),
@@ -67,6 +70,11 @@ def place_of(node: LexborNode | None, roots: set[int]) -> str:
 def lasting_classes(names: str) -> tuple[str, ...]:
     """A name with a digit in it usually belongs to one product or one position."""
     return tuple(name for name in names.split() if not _DIGIT.search(name))
+
+
+@lru_cache(maxsize=8192)
+def _stock_levels(names: str) -> tuple[str, ...]:
+    return tuple(name for name in names.split() if len(name) < _LONGEST_MARK and _STOCK_LEVEL.match(name))
 
 
 def _by_place(candidates: Iterable[Any], roots: set[int]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """From a list that the full reader has read to the layout that reads it the same, without any search."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from html import unescape
 from operator import attrgetter
@@ -40,11 +40,14 @@ _KIND = attrgetter("grid", "sign", "code", "look")
 
 
 def learn_layout(
-    page: Page, cards: Sequence[Card], items: Sequence[Item], marks: Iterable[str]
+    page: Page, cards: Sequence[Card], items: Sequence[Item], marks: Collection[str]
 ) -> ListLayout | None:
     """`items` are the cards' products as the profile reads them. None unless the layout gives just those."""
     is_grid = len(cards) == len(items) >= templates.FEWEST_CARDS
     if not (is_grid and all(card.price and len(card.nodes) == 1 for card in cards)):
+        return None
+    # A template takes any two numbers in the markup for the same, and `stock-1` is not `stock-3`.
+    if any(character.isdigit() for mark in marks for character in mark):
         return None
     signs = {
         (card.price.sign, " ".join(_CODE.findall(card.price.sighting.after))) for card in cards if card.price
