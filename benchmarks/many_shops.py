@@ -19,7 +19,7 @@ from benchmarks.usage import PeakMemory, cpu_seconds
 
 SHOPS = 100
 RATE = 1
-LONGEST_SETTLING_SECONDS = 180
+LONGEST_SETTLING_SECONDS = 300
 # robots.txt, a short shop's lists and the checks of its layout are start-up.
 SETTLING_REQUESTS = 25
 

@@ -1,6 +1,7 @@
 """What a robots.txt permits, as RFC 9309 reads it."""
 
 import re
+from functools import lru_cache
 
 from protego import Protego
 
@@ -26,6 +27,7 @@ class Robots:
         return self._rules.crawl_delay(product_token(user_agent)) or None
 
 
+@lru_cache(maxsize=64)
 def product_token(user_agent: str) -> str:
     """`Gifty/1.0` of `Gifty/1.0 (a crawler)`, and of `Mozilla/5.0 (compatible; Gifty/1.0)`."""
     return _PRODUCT.findall(user_agent)[0]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
+import psycopg
 from django.db import connection
 from django.db.models import Model
 
@@ -18,6 +19,13 @@ def run(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
         return cursor.fetchall() if cursor.description else []
+
+
+def run_prepared(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
+    """For a statement of every page, whose planning would cost more than its work."""
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        return cursor.execute(statement, parameters, prepare=True).fetchall()
 
 
 def release_connection() -> None:

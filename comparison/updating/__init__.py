@@ -1,7 +1,5 @@
 """Keeping matches, events and the price index up with the catalogue, one short transaction at a time."""
 
-import math
-import time
 from collections.abc import Callable
 
 from django.db import IntegrityError, connection, transaction
@@ -19,11 +17,14 @@ LOCK = 0x636F6D70
 STEPS = (follow_changes, mirror_new_shop, index_products, match_items, survey_if_due, match_products)
 
 
-def update(seconds: float = math.inf, *, wait: bool = True) -> None:
-    """Works until nothing is left or the time is up. Without `wait`, it yields to another updater."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline and _step(lambda: any(step() for step in STEPS), wait=wait):
+def update() -> None:
+    while update_once(wait=True):
         pass
+
+
+def update_once(*, wait: bool) -> bool:
+    """Does the most urgent batch, if there is any. Without `wait`, it yields to another updater."""
+    return _step(lambda: any(step() for step in STEPS), wait=wait)
 
 
 def update_items(progress: Callable[[int], None] = lambda waiting: None) -> None:

@@ -22,7 +22,7 @@ def hides_products(response: Response, found: Extraction) -> bool:
     """Whether a button with no address follows the last product, or scripts may bring a stated rest."""
     if found.type != "list" or found.next_url or not found.products:
         return False
-    page = Page(response)
+    page = found.page or Page(response)
     if (found.stated_total or 0) > len(found.products) and page.tree.css_first(_SCRIPT):
         return True
     return offers_more(page, [normalise(item.url) for item in found.products])

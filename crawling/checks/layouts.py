@@ -5,7 +5,6 @@ import msgspec
 from crawling.checks.lists import CheckedList
 from crawling.checks.profile import ShopProfile
 from crawling.models import Profile
-from crawling.run import cpu_queue
 from crawling.run.page_cache import CachedPage
 from scraping.extract import VERSION
 from scraping.extract.profile.template_learning import learn_layout, with_layout
@@ -32,8 +31,7 @@ class ShopLayouts:
     def learn(self, profile: ShopProfile, found: Extraction, checked: CheckedList) -> None:
         if not (found.page and checked.is_proved) or self._failures >= MOST_FAILURES:
             return
-        with cpu_queue.parsing(found.page.response):
-            layout = learn_layout(found.page, found.cards, checked.items, profile.sold_out_marks)
+        layout = learn_layout(found.page, found.cards, checked.items, profile.sold_out_marks)
         self._failures = 0 if layout else self._failures + 1
         if layout:
             self._layouts, self._is_saved = with_layout(self._under(profile), layout), False

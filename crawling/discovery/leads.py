@@ -48,7 +48,7 @@ class LeadFinder:
         """All of a page's leads but its next page."""
         if page.is_for_one_product or page.via == Via.PROBE:
             return []
-        source, html = self._source, HtmlPage(response)
+        source, html = self._source, found.page or HtmlPage(response)
         hosts = {*source.provider.hosts, site_host(source.url), site_host(html.url)}
         if found.type == "sitemap":
             leads = _sitemap_leads(found.links, hosts)

@@ -181,7 +181,7 @@ def claim(run: CrawlRun, token: UUID, count: int) -> list[Claimed]:
 
 def claim_next(source: ParsingSource, token: UUID, page: RunPage) -> list[Claimed]:
     """Adds and claims a list's next page in one statement, unless the run has it or the lease is lost."""
-    return _decode(sql.run(_CLAIM_NEXT, source=source.pk, token=token, pages=sql.as_json([page])))
+    return _decode(sql.run_prepared(_CLAIM_NEXT, source=source.pk, token=token, pages=sql.as_json([page])))
 
 
 def acknowledge(run: CrawlRun, pages: Sequence[RunPage]) -> None:

@@ -15,6 +15,7 @@ from crawling.access.fetcher import ShopFetcher
 from crawling.access.page_request import PageRequest
 from crawling.access.turns import TurnTooFar
 from crawling.logs import working_on
+from crawling.models import Page
 from crawling.run import crashes, ending, frontier, holding
 from crawling.run.batch import MOST_PAGES, Batch
 from crawling.run.check import Checker
@@ -36,12 +37,16 @@ from sources.models import CrawlRun, Provider, ProviderState
 
 log = logging.getLogger(__name__)
 
+Via = Page.Via
+
 # Beat dispatches once a second, so a turn nearer than this is better waited for than handed back.
 DISPATCH_SECONDS = 2
 # An operator may end a shortage at any time, by adding a proxy or a browser.
 LONGEST_SHORTAGE_SECONDS = 30
 # With so many slices on a worker, each lasts twice as long.
 BUSY_SLICES = 100
+# Cards that no page can settle are offered by every list, and must not cost a commit each.
+OFFERS_A_SLICE = 3
 
 
 class Slice:
@@ -57,19 +62,18 @@ class Slice:
         self.checker = Checker(run, self.source, self.fetcher)
         self.batch = Batch(worker.process)
         self._claimed: deque[Claimed] = deque()
-        self._claim_size = 1
-        self._requests_counted = 0
+        # Starting small leaves pages for the run's other slots, which a busy worker has no threads for.
+        self._claim_size = max(round(busy * self._pages_a_batch()), 1)
+        self._requests_counted = self._offers = 0
 
     def work(self) -> bool:
         """Claim, fetch, read, check, commit. Returns whether anything moved."""
         last: PageOutcome | None = None
         with closing(self.fetcher), suppress(Interrupted):
             while self._may_go_on(last) and (claimed := self._claim(last)):
-                is_first, last = last is None, self._visit(*claimed)
-                self.batch.add(last)
-                # The commit puts the checks in line, and the sooner they are done the less is read twice.
-                wants_checks = is_first and last.checked and last.checked.offered
-                if self.run.careful or wants_checks or self.batch.is_due(self.fetcher.seconds_to_next_turn()):
+                self.batch.add(last := self._visit(*claimed))
+                is_due = self.batch.is_due(self.fetcher.seconds_to_next_turn())
+                if is_due or self.run.careful or self._serves_checks(last):
                     self._commit()
         self._commit()
         return self._hand_back(last)
@@ -96,6 +100,13 @@ class Slice:
             return False
         return not (self.lease.stop.is_set() or self.lease.provider.state.cooling_down)
 
+    def _serves_checks(self, last: PageOutcome) -> bool:
+        """Whether a commit now would put checks in line, or conclude them. Proved lists are read fast."""
+        if last.checked and last.checked.offered:
+            self._offers += 1
+            return self._offers <= OFFERS_A_SLICE
+        return last.page.via == Via.CHECK and bool(self._claimed) and self._claimed[0][0].via != Via.CHECK
+
     def _claim(self, last: PageOutcome | None) -> Claimed | None:
         if last and self.batch.outcomes:
             self._claimed.extendleft(claim_next_page(self.lease, self.run, self.source, last.next_page))
@@ -103,10 +114,11 @@ class Slice:
             # The pages that the batch links to join the run only with its commit.
             self._commit()
             self._claimed.extend(claim_pages(self.lease, self.source, self._claim_size))
-            # Starting small leaves pages for the run's other slots.
-            in_a_batch = max(int(self.lease.provider.rate * self.batch.seconds), 1)
-            self._claim_size = min(2 * self._claim_size, MOST_PAGES, in_a_batch)
+            self._claim_size = min(2 * self._claim_size, self._pages_a_batch())
         return self._claimed.popleft() if self._claimed else None
+
+    def _pages_a_batch(self) -> int:
+        return min(max(int(self.lease.provider.rate * self.batch.seconds), 1), MOST_PAGES)
 
     def _commit(self) -> None:
         if outcomes := self.batch.outcomes:

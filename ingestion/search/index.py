@@ -2,14 +2,14 @@
 
 import html
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import Q
 
-from ingestion.models import Product, SearchEntry, Variant
+from ingestion.models import Product, SearchEntry
 from ingestion.search.words import as_code, spaced, stemmer_for
 from ingestion.text import fold
 from sources import sql
@@ -36,35 +36,25 @@ INSERT INTO ingestion_searchword (word)
 SELECT given FROM unnest(%(words)s::text[]) AS given
 WHERE (SELECT true FROM ingestion_searchword WHERE word = given LIMIT 1) IS NULL
 """
-_FIELDS = (
-    "id",
-    "provider",
-    "provider__language",
-    "title",
-    "brand",
-    "sku",
-    "mpn",
-    "category",
-    "tags",
-    "description",
-)
+_TEXTS = f"""
+SELECT json_agg(product)::text FROM (
+    SELECT id, provider_id, title, brand, sku, mpn, category, tags,
+           left(description, {DESCRIPTION_LENGTH}) AS description,
+           (SELECT language FROM sources_provider WHERE id = p.provider_id),
+           ARRAY(SELECT json_build_object('title', title, 'options', options, 'sku', sku, 'mpn', mpn)
+                 FROM ingestion_variant WHERE product_id = p.id ORDER BY id) AS variants
+    FROM ingestion_product p WHERE id = {sql.any_of("ids")}
+) product
+"""
 
 
 def index_products(ids: Collection[int]) -> None:
     """Call it in the transaction that changed the products' texts or variants."""
-    if not ids:
-        return
-    variants = defaultdict(list)
-    for variant in Variant.objects.filter(product__in=ids).values(
-        "product", "title", "options", "sku", "mpn"
-    ):
-        variants[variant["product"]].append(variant)
-    entries = [
-        _entry(one, variants[one["id"]]) for one in Product.objects.filter(pk__in=ids).values(*_FIELDS)
-    ]
-    vocabulary = fold(" ".join(f"{entry['names']} {entry['labels']}" for entry in entries))
+    [(texts,)] = sql.run(_TEXTS, ids=sql.array(ids))
+    entries = list(map(_entry, msgspec.json.decode(texts or "[]")))
+    words = {word for entry in entries for name in ("names", "labels") for word in entry[name].split()}
     sql.run(_WRITE_ENTRIES, entries=sql.as_json(entries))
-    sql.run(_ADD_WORDS, words=list(set(_CORRECTABLE.findall(vocabulary))))
+    sql.run(_ADD_WORDS, words=list(set(_CORRECTABLE.findall(fold(" ".join(words))))))
 
 
 def restem() -> None:
@@ -86,16 +76,17 @@ def restem() -> None:
                 return
 
 
-def _entry(product: Mapping[str, Any], variants: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+def _entry(product: Mapping[str, Any]) -> dict[str, Any]:
+    variants = product["variants"]
     codes = [offer[name] for offer in (product, *variants) for name in ("sku", "mpn")]
     names = _present([product["title"], product["brand"], *codes])
     options = [text for variant in variants for text in (variant["title"], *variant["options"].values())]
     folded = [fold(name) for name in names]
-    prose = html.unescape(_TAG.sub(" ", (product["description"] or "")[:DESCRIPTION_LENGTH]))
+    prose = html.unescape(_TAG.sub(" ", product["description"] or ""))
     return {
         "id": product["id"],
-        "provider": product["provider"],
-        "stemmer": stemmer_for(product["provider__language"]),
+        "provider": product["provider_id"],
+        "stemmer": stemmer_for(product["language"]),
         "text": " ".join([*folded, *_present(map(as_code, folded))]),
         "names": _with_and_without_accents(" ".join(names)),
         "labels": _with_and_without_accents(
@@ -111,7 +102,7 @@ def _present(texts: Iterable[str | None]) -> list[str]:
 
 def _with_and_without_accents(text: str) -> str:
     """Stemmers need the accents, and shoppers often leave them out."""
-    text = spaced(text)
+    text = text and spaced(text)
     if text.isascii():
         return text
     return " ".join([text, *(set(fold(text).split()) - set(text.lower().split()))])

@@ -4,7 +4,7 @@ import re
 
 _SEPARATORS = re.compile(r"[\W_]+")
 # A decimal mark stays, or 1.5 l would be 15 l.
-_CODE_SEPARATORS = re.compile(r"(?!(?<=\d)[.,]\d)[\W_]")
+_CODE_SEPARATORS = re.compile(r"[\W_](?!(?<=\d[.,])\d)")
 _DIGIT = re.compile(r"\d")
 
 # PostgreSQL's stemmers, of version 15 on.

@@ -22,6 +22,7 @@ DEFAULTS: dict[str, Any] = {
     "max_page_age": 72.0,
     "recipe": {},
 }
+_UNSET: tuple[object, ...] = (None, "", {})
 
 
 class Details(models.TextChoices):
@@ -51,7 +52,9 @@ class Settings:
     @classmethod
     def of(cls, levels: Sequence[Any], default_interval: float) -> Self:
         """`levels` are the source and its ancestors, nearest first, and last the provider."""
-        values = {name: getattr(setter(levels, name), name, default) for name, default in DEFAULTS.items()}
+        values = DEFAULTS | {
+            name: getattr(level, name) for level in reversed(levels) for name in DEFAULTS if sets(level, name)
+        }
         # An interval and a cron are two ways to say one thing, so the nearest of either holds.
         values["cron"] = getattr(setter(levels, "cron", "refresh_interval"), "cron", "")
         bounded = values["min_interval"] or values["max_interval"]
@@ -82,4 +85,4 @@ def setter(levels: Sequence[Any], *names: str) -> Any:
 
 
 def sets(level: object, name: str) -> bool:
-    return getattr(level, name, None) not in (None, "", {})
+    return getattr(level, name, None) not in _UNSET

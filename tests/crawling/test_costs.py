@@ -1,5 +1,9 @@
 """Shortcuts that save queries and memory must change nothing else."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -43,10 +47,35 @@ def test_long_queue_is_served_oldest_first(crawler):
 
 
 def test_threads_that_never_finish_parsing_or_committing_do_not_stop_other_crawls(crawler, shop, monkeypatch):
-    monkeypatch.setattr("crawling.run.cpu_queue.PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr("crawling.run.cpu_queue.LONGEST_TURN_SECONDS", 0.01)
     stuck = Response("https://stuck.example/")
     with cpu_queue.parsing(stuck), cpu_queue.committing.entered(), cpu_queue.committing.entered():
         assert crawler.crawl(crawler.add(f"{shop.url}/c/mugs")).state == "complete"
+
+
+def test_threads_wait_in_a_queue_that_moves_however_long_it_is(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(cpu_queue, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(cpu_queue, "LONGEST_TURN_SECONDS", 0.01)
+    step, inside, company = cpu_queue.Step(1), set(), []
+
+    def work(number):
+        with step.entered():
+            inside.add(number)
+            now[0] += 0.005
+            time.sleep(0.005)
+            company.append(len(inside))
+            inside.remove(number)
+
+    with ThreadPoolExecutor(20) as threads:
+        list(threads.map(work, range(20)))
+    assert company == [1] * 20
+
+
+def test_a_thread_that_queues_holds_no_database_connection(transactional_db):
+    connection.ensure_connection()
+    with cpu_queue.committing.entered():
+        assert connection.connection is None
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from babel.core import Locale
 from selectolax.lexbor import LexborHTMLParser
@@ -15,6 +15,7 @@ _NOTE = re.compile(
     r"(?:rices?|recios|reços|rix|riser|reise|urrency|oneda|evise|harged|rocessed|illed)\b"
     r"(?::|[^<>.{}\"]{0,40}? (?:in|en|em|i)\b)(?:\s|</?\w[^<>]{0,100}>){1,4}([^<>{}\"]{3,50})"
 )
+_DOLLARS = re.compile(r"\$(?:(?<=>\$)|(?<=>\s\$))\s?[\d<]")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
 _DECLARED = re.compile(
     r"""urrency\w{0,8}(?:\W{1,12}(?:active|code|content|isoCode|value))?\W{1,12}(?:quot;)?([A-Z]{3})\b"""
@@ -42,13 +43,16 @@ class PageCurrencies:
 
     def _outnumbers_dollars(self, written: tuple[str, ...]) -> bool:
         count = sum(map(self._text.count, written))
-        return count > 0 and count > len(re.findall(r">\s?\$\s?[\d<]", self._text))
+        return count > 0 and count > len(_DOLLARS.findall(self._text))
+
+    def possible(self, sign: str) -> Sequence[str]:
+        # The page is searched only for a sign whose meaning it could change.
+        local = self.likely if sign.isascii() else next(iter(self._local), None)
+        return currencies.currencies_of(sign, local)
 
     def meaning(self, sign: str, text: str = "") -> str | None:
         """The currency of an amount with this sign. `text` is the amount's own, which may add a code."""
-        # The page is searched only for a sign whose meaning it could change.
-        local = self.likely if sign.isascii() else next(iter(self._local), None)
-        possible = currencies.currencies_of(sign, local)
+        possible = self.possible(sign)
         if len(possible) == 1:
             return possible[0]
         beside = (code for code in _CODE.findall(text) if code in possible)

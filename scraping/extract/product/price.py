@@ -162,10 +162,11 @@ def _settle_currency(
     draft: Draft, claims: list[Claim], sightings: list[ShownAmount], shown: list[ShownAmount], page: Page
 ) -> None:
     signed = next((amount for amount in sightings if amount.sign), None)
-    possible = currencies.currencies_of(signed.sign, page.currencies.likely) if signed else []
+    possible = page.currencies.possible(signed.sign) if signed else []
     possible = [code for code in possible if signed and code in signed.sighting.after] or possible
     # Themes ship with USD in their markup, so a stated currency must fit the sign on the page.
     draft.take([claim for claim in claims if not possible or claim.item.currency in possible], "currency")
-    signed = signed or next((amount for amount in shown if amount.sign), None)
-    sign, after = (signed.sign, signed.sighting.after) if signed else ("", "")
-    draft.offer("currency", page.currencies.meaning(sign, after), VISIBLE)
+    if draft.lacks("currency"):
+        signed = signed or next((amount for amount in shown if amount.sign), None)
+        sign, after = (signed.sign, signed.sighting.after) if signed else ("", "")
+        draft.set("currency", page.currencies.meaning(sign, after), VISIBLE)

@@ -145,10 +145,11 @@ def read_card(
     page: Page, layout: ListLayout, template: Template, pieces: list[str]
 ) -> tuple[int, Item] | None:
     """The card's digest and its product, or None if a piece holds what does not belong there."""
-    href, title = pieces[template.links[0]], text_of(pieces[template.titles[0]])
+    href, written = pieces[template.links[0]], pieces[template.titles[0]]
+    title = text_of(written)
     if any(pieces[index] != href for index in template.links[1:]) or not _is_title(title, layout):
         return None
-    if any(text_of(pieces[index]) != title for index in template.titles[1:]):
+    if any(pieces[at] != written and text_of(pieces[at]) != title for at in template.titles[1:]):
         return None
     if not all(_is_mute(text_of(pieces[index]), layout) for index in template.free_texts):
         return None
@@ -177,7 +178,7 @@ def read_card(
         item.rating, item.review_count = parse_rating(tuple(text_of(pieces[at]) for at in template.ratings))
     path, _, query = url.partition("?")
     likeness = (
-        _COUNT.sub("9", '"'.join(template.fixed(pieces))),
+        _without_counts('"'.join(template.fixed(pieces))),
         [_number_format(pieces[index].translate(_NINES)) for index, _ in template.amounts],
         [bisect(_RATIOS, value / values[0]) for value in values[1:]],
         (path.split("/", 3)[2], path.rstrip("/").count("/"), query and sorted(urls.parameters(url))),
@@ -187,7 +188,7 @@ def read_card(
 
 def look_of(page: Page) -> int:
     return _digest(
-        (page.language, _COUNT.sub("", "".join(style.text() for style in page.tree.tags("style"))))
+        (page.language, _without_counts("".join(style.text() for style in page.tree.tags("style"))))
     )
 
 
@@ -242,6 +243,11 @@ def _has_money(text: str, layout: ListLayout) -> bool:
 
 def text_of(piece: str) -> str:
     return " ".join(unescape(piece).split())
+
+
+@lru_cache(maxsize=128)
+def _without_counts(markup: str) -> int:
+    return _digest(_COUNT.sub("9", markup))
 
 
 @lru_cache(maxsize=1024)
