@@ -65,7 +65,9 @@ def fit(rows: Any, same: Any, directions: Sequence[int], shape: dict[str, Any]) 
     model = HistGradientBoostingClassifier(
         monotonic_cst=directions, l2_regularization=5, early_stopping=False, random_state=0, **shape
     )
-    return model.fit(rows, same)
+    rows = np.array(rows, float)
+    # It cannot fit a feature that is never known, as in a set without descriptions.
+    return model.fit(np.where(np.isnan(rows).all(axis=0), 0, rows), same)
 
 
 def worlds(data: LabelledSet) -> Iterator[tuple[set[int], set[int]]]:

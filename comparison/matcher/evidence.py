@@ -1,6 +1,7 @@
 """A verdict in plain words."""
 
 from comparison.matcher.differences import shared_amounts
+from comparison.matcher.traits import as_written
 from comparison.matcher.verdicts import Verdict, same_gtin, same_part_number
 
 _WORDS_SHOWN = 6
@@ -29,9 +30,9 @@ def evidence(verdict: Verdict) -> list[str]:
         )
     else:
         said.append(f"The titles {'otherwise ' * bool(verdict.doubts)}have the same words.")
-    for name, side in zip(("first", "second"), pair.coverages, strict=True):
+    for name, traits, side in zip(("first", "second"), (ours, theirs), pair.coverages, strict=True):
         if side.words_left:
-            said.append(f"Only the {name} says: {', '.join(side.words_left[:_WORDS_SHOWN])}.")
+            said.append(f"Only the {name} says: {', '.join(as_written(traits, side.words_left[:_WORDS_SHOWN]))}.")
     if pair.price_ratio and not verdict.pack_ratio:
         said.append(f"The prices are {pair.price_ratio - 1:.0%} apart.")
     return said

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from comparison.matcher.codes import CodeComparison, compare_codes
 from comparison.matcher.differences import Difference, differences, pack_ratio, shared_amounts
@@ -46,6 +46,11 @@ DIRECTIONS = {
     "twin_codes": -1,
     "least_codes_left": -1,
     "most_codes_left": -1,
+    "codes_not_shared": -1,
+    "main_code_distance": -1,
+    "described_code": 1,
+    "described_numbers": 1,
+    "described_colours": 1,
     "shared_numbers": 1,
     "numbers_left": -1,
     "shared_amounts": 1,
@@ -137,6 +142,8 @@ def features(pair: Pair) -> list[float]:
         codes.closest,
         bool(codes.twins) + codes.twins_differ_in_digits,
         *sorted(codes.unanswered),
+        *_code_distances(ours, theirs),
+        *_in_descriptions(ours, theirs),
         len(ours.numbers & theirs.figures | theirs.numbers & ours.figures),
         numbers_left,
         len(shared_amounts(ours, theirs)),
@@ -159,6 +166,30 @@ def _shared_neighbours(one: Traits, other: Traits) -> float:
 def _has_main_code(one: Traits, other: Traits) -> bool:
     """Of K-200 and K-200W, the longer names the product."""
     return bool(one.codes) and max(one.codes, key=len) in other.squashed
+
+
+def _code_distances(ours: Traits, theirs: Traits) -> tuple[float, float]:
+    if not (ours.codes and theirs.codes):
+        return UNKNOWN, UNKNOWN
+    main_codes = max(ours.codes, key=len), max(theirs.codes, key=len)
+    return len(ours.codes.keys() ^ theirs.codes.keys()), Levenshtein.distance(*main_codes)
+
+
+def _in_descriptions(ours: Traits, theirs: Traits) -> tuple[float, float, float]:
+    """How far each title's codes, numbers and colours are borne out by the other's description."""
+    codes: list[float] = []
+    numbers: list[bool] = []
+    colours: list[bool] = []
+    for one, other in ((ours, theirs), (theirs, ours)):
+        if text := other.description:
+            codes += (fuzz.partial_ratio(code, text) for code in one.codes if len(code) > 4)
+            numbers += (each in text or each in other.figures for each in one.figures if len(each) > 1)
+            colours += (each in text or each in other.colours for each in one.colours)
+    return max(codes, default=UNKNOWN), _share(numbers), _share(colours)
+
+
+def _share(found: list[bool]) -> float:
+    return sum(found) / len(found) if found else UNKNOWN
 
 
 def _joined_word(one: Traits, other: Traits) -> int:

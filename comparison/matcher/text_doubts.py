@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 from string import ascii_lowercase
 
 from comparison.matcher.features import Pair
-from comparison.matcher.traits import Traits
+from comparison.matcher.traits import Traits, as_written
 
 # Prices further apart than these say "another pack or an accessory", and "another thing".
 SIMILAR_PRICE, FAR_PRICE = 1.5, 2.5
@@ -62,7 +62,7 @@ def _swap(pair: Pair) -> str | None:
     # A word that leads only one of the titles is the maker's name.
     single = len(ours) == len(theirs) == 1 and ("" in before) == (before[0] == before[1] == "")
     if single or (before[0] is not None and before[0] == before[1] and len(ours) == len(theirs)):
-        return f"The wording differs: “{' '.join(ours)}” against “{' '.join(theirs)}”."
+        return _other_wording(pair.ours, ours, pair.theirs, theirs)
     return None
 
 
@@ -75,8 +75,13 @@ def _swap_in_place(pair: Pair) -> str | None:
         if len(own.words_left) == 1 and own.undescribed and (before := _word_before(one, own.words_left)):
             word, instead = own.words_left[0], dict(pairwise(other.words)).get(before, "")
             if instead in others.words_left and _are_plain(pair, word, instead):
-                return f"The wording differs: “{word}” against “{instead}”."
+                return _other_wording(one, [word], other, [instead])
     return None
+
+
+def _other_wording(one: Traits, words: list[str], other: Traits, instead: list[str]) -> str:
+    said, said_instead = " ".join(as_written(one, words)), " ".join(as_written(other, instead))
+    return f"The wording differs: “{said}” against “{said_instead}”."
 
 
 def _lettered(pair: Pair) -> str | None:

@@ -82,6 +82,7 @@ _REWRITES = [
         (r"(?<![\w/-])(?:v|ver|version)[ .]*(?=\d{1,2}(?:\.\d+)?\b)", ""),
         (r"\b(hard(?= cover)|soft(?= cover)|jewel(?= case)) ", r"\1"),
         (r"\b(micro|mini)(?=sd|usb|hdmi)", r"\1 "),
+        (r"\bred[ -]eye\b", "redeye"),
         # A mobile network, not a weight.
         (r"(?<![\w.])([2-5])g\b", r"\1gen"),
         (r"(?<=\d)(?:st|nd|rd|th)(?= (?:gen|ed))", ""),
@@ -181,6 +182,12 @@ def read_traits(listing: Listing) -> Traits:
         made_for=_MADE_FOR.search(title) is not None,
         is_bundle=_BUNDLE.search(title) is not None,
     )
+
+
+def as_written(traits: Traits, words: Iterable[str]) -> list[str]:
+    """Of `traits.words`, for people to read: "series", not its stem."""
+    written = {_usual_word(word): word for word in _TOKEN.findall(_fold(traits.listing.title[:MAX_TITLE]))}
+    return [written.get(word, word) for word in words]
 
 
 def _tokens(text: str) -> tuple[str, ...]:

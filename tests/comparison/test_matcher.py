@@ -148,6 +148,11 @@ def test_doubt_is_given_in_words(theirs, doubt):
     assert (found.state, found.evidence[0]) == ("suggested", doubt)
 
 
+def test_evidence_quotes_words_as_they_are_written():
+    (found,) = pairs("Acme KX-200 speaker stand", "Acme KX-200 speaker stand, Euro series").values()
+    assert "Only the second says: euro, series." in found.evidence
+
+
 def test_part_number_needs_its_brand():
     ours = Listing("Cordless drill", "Makita", "DF333")
     assert state(ours, Listing("Makita Akku-Bohrschrauber", mpn="df-333")) == {"matched"}
