@@ -32,7 +32,9 @@ def evidence(verdict: Verdict) -> list[str]:
         said.append(f"The titles {'otherwise ' * bool(verdict.doubts)}have the same words.")
     for name, traits, side in zip(("first", "second"), (ours, theirs), pair.coverages, strict=True):
         if side.words_left:
-            said.append(f"Only the {name} says: {', '.join(as_written(traits, side.words_left[:_WORDS_SHOWN]))}.")
+            said.append(
+                f"Only the {name} says: {', '.join(as_written(traits, side.words_left[:_WORDS_SHOWN]))}."
+            )
     if pair.price_ratio and not verdict.pack_ratio:
         said.append(f"The prices are {pair.price_ratio - 1:.0%} apart.")
     return said

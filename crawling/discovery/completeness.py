@@ -174,7 +174,7 @@ def _ways(short: _List, tried: set[int]) -> Iterator[list[RunPage]]:
 
 def _unread_cards(short: _List) -> Iterator[list[RunPage]]:
     """Like a sitemap's entries, they count only if their pages turn out to be products."""
-    leads = {lead.url: lead for lead in short.leads if lead.type == Type.PRODUCT}
+    leads = {lead.url: lead for lead in short.leads if lead.type == Type.PRODUCT and lead.via == Via.GUESS}
     unread = [lead for lead in leads.values() if product_key(lead.url) not in short.cards]
     if len(unread) <= 2 * short.missing:
         yield [

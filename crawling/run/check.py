@@ -9,7 +9,7 @@ from crawling.checks.lists import CheckedList, check_list
 from crawling.checks.profile import load_profile
 from crawling.discovery import home, leads, routes, sitemap_comparison
 from crawling.models import Page, Snapshot
-from crawling.run import expectations, page_cache
+from crawling.run import details, expectations, page_cache
 from crawling.run.frontier import RunPage
 from crawling.run.misreadings import numbers_in
 from crawling.run.outcome import PageOutcome, redirect_of
@@ -135,7 +135,7 @@ class Checker:
             body_digest=None if found.holds_until else page_cache.body_digest(response),
             fingerprint=None if response.spool else digest(items),
             shown=digest(shown) if shown and next_url else None,
-            links=self._leads.of(page, response, found),
+            links=self._leads.of(page, response, found) + details.links_to_keep(found),
             stated_total=found.stated_total,
             card_keys=[] if found.type == "product" else [product_key(item.url) for item in items],
             next_url=next_url,

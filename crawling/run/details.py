@@ -7,12 +7,14 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from crawling.checks.profile import cards_suffice, pages_win
-from crawling.models import DetailsRead, Page
+from crawling.models import DetailsRead, Page, PageCache
 from crawling.run import frontier, page_cache
 from crawling.run.frontier import RunPage
 from crawling.run.outcome import PageOutcome
+from crawling.run.page_cache import Lead
 from ingestion import lifecycle
 from ingestion.models import Listing
+from scraping.extract.result import Extraction
 from scraping.failures import Reason
 from sources import runs, schedule, sql
 from sources.models import CrawlRun, ParsingSource
@@ -55,6 +57,25 @@ def pages_to_read(run: CrawlRun, source: ParsingSource) -> list[RunPage]:
     chosen = cards.filter(due).order_by(F(_READ_AT).asc(nulls_first=True), "pk")
     products = chosen.values_list("product_id", "product__url")[: max(frontier.budget_left(run, source), 0)]
     return frontier.product_pages(run, source, products, Page.Via.DETAILS)
+
+
+def links_to_keep(found: Extraction) -> list[Lead]:
+    """Of a list's cards, those that the shop's address rule may shorten."""
+    cards = found.products if found.type == "list" else []
+    return [Lead(card.url, "product", Page.Via.DETAILS) for card in cards if "?" in card.url]
+
+
+def pages_as_linked(run: CrawlRun, source: ParsingSource) -> list[RunPage]:
+    """A parameter that most pages do without may be needed after all, so the card's own link is tried."""
+    dead = run.pages.filter(via=Page.Via.DETAILS, reason=Reason.NOT_FOUND)
+    if not (products := list(dead.values_list("url", "product_id"))):
+        return []
+    key = lifecycle.address_rule(run.provider_id).key
+    ids = {key(url): pk for url, pk in products}
+    lists = PageCache.objects.filter(source=source, type="list", product_ids__overlap=list(ids.values()))
+    leads = (Lead(*lead) for links in lists.values_list("links", flat=True) for lead in links)
+    linked = {ids[key(lead.url)]: lead.url for lead in leads if key(lead.url) in ids}
+    return frontier.product_pages(run, source, linked.items(), Page.Via.DETAILS)
 
 
 def pages_to_reread(run: CrawlRun, source: ParsingSource) -> list[RunPage]:

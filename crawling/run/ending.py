@@ -26,7 +26,11 @@ _PROVING = (
     (Phase.MISSING, doubts.missing_pages),
 )
 # Only once the result is believed.
-_COMPLETING = ((Phase.CHECKS, details.pages_to_reread), (Phase.DETAILS, details.pages_to_read))
+_COMPLETING = (
+    (Phase.CHECKS, details.pages_to_reread),
+    (Phase.DETAILS, details.pages_to_read),
+    (Phase.DETAILS, details.pages_as_linked),
+)
 
 TOLERATED_FAILURES = 0.05
 

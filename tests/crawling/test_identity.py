@@ -132,3 +132,14 @@ def test_a_merge_that_the_operator_undid_stays_undone(merged):
     assert merged.statuses() == ["active"] * 9
     assert merged.products.get(pk=double.pk).url == double.url
     assert merged.news() == []
+
+
+def test_a_page_that_needs_a_parameter_which_the_others_do_without_is_read_as_linked(linked_shop, follow):
+    shop = linked_shop("/item-{code}?shelf=2", "/item-{code}", products=24)
+    follower = follow(shop)
+    number = shop.add()
+    shop.replies[f"/item-{1000 + number}"] = lambda visit: None if "?" in visit.path else Reply("", 404)
+    follower.rerun()
+
+    assert shop.paths(f"/item-{1000 + number}") == ["/item-1025", "/item-1025?shelf=2"]
+    assert follower.product(number).sku == "SKU-25"

@@ -240,11 +240,17 @@ def test_a_successor_with_the_same_title_and_picture_is_another_product(changing
 
     assert gifty.news() == [("new_product", old.title)]
     assert gifty.catalogue() == gifty.truth()
-    assert gifty.products.values_list("status", "price", "sku").get(pk=old.pk) == ("on_hold", old.price, old.sku)
+    assert gifty.products.values_list("status", "price", "sku").get(pk=old.pk) == (
+        "on_hold",
+        old.price,
+        old.sku,
+    )
 
 
 @pytest.mark.parametrize(("way_in", "path"), [("menu", "/c/home"), ("sitemap", "/")])
-def test_a_product_that_changes_title_and_address_at_once_keeps_its_history(changing_shop, follow, way_in, path):
+def test_a_product_that_changes_title_and_address_at_once_keeps_its_history(
+    changing_shop, follow, way_in, path
+):
     shop = changing_shop(products=8, way_in=way_in)
     shop.products[2].update(sku="A-2", picture="two")
     gifty = follow(shop, path)

@@ -93,7 +93,9 @@ def _named_as_goods(services: list[Candidate], others: list[Candidate]) -> list[
     """A link such as "Press" or "Journals" in a menu of categories may be one of them."""
     menus = {menu_of(each) for each in others if each.place == "menu"}
     return [
-        each for each in services if menu_of(each) in menus and _GOODS_TOO.fullmatch(label_of(each.anchor).lower())
+        each
+        for each in services
+        if menu_of(each) in menus and _GOODS_TOO.fullmatch(label_of(each.anchor).lower())
     ]
 
 
