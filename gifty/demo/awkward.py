@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gifty.demo import pages
 from gifty.demo.catalogue import PRODUCTS
-from gifty.demo.server import NOT_FOUND, Reply, Visit
+from gifty.demo.server import NOT_FOUND, DemoReply, DemoRequest
 from gifty.demo.shop import Shop
 
 SCRIPTED_PRODUCTS = PRODUCTS[::27]
@@ -27,8 +27,8 @@ SCRIPT = (
 
 
 class BlockingShop:
-    def __call__(self, visit: Visit) -> Reply:
-        return NOT_FOUND if visit.path == "/robots.txt" else Reply(CHALLENGE, status=403)
+    def __call__(self, request: DemoRequest) -> DemoReply:
+        return NOT_FOUND if request.path == "/robots.txt" else DemoReply(CHALLENGE, status=403)
 
 
 @dataclass
@@ -37,12 +37,12 @@ class ScriptedShop:
 
     clock: Callable[[], float] = time.time
 
-    def __call__(self, visit: Visit) -> Reply:
-        match visit.path:
+    def __call__(self, request: DemoRequest) -> DemoReply:
+        match request.path:
             case "/" | "/outlet":
-                return Reply(SHELL)
+                return DemoReply(SHELL)
             case "/app.js":
-                return Reply(SCRIPT, "text/javascript")
+                return DemoReply(SCRIPT, "text/javascript")
             case "/shelf":
-                return Reply(f"<h1>Outlet</h1>{pages.grid(SCRIPTED_PRODUCTS, self.clock())}")
-        return Shop(feed=False, categories=False, sitemap=False, clock=self.clock)(visit)
+                return DemoReply(f"<h1>Outlet</h1>{pages.grid(SCRIPTED_PRODUCTS, self.clock())}")
+        return Shop(feed=False, categories=False, sitemap=False, clock=self.clock)(request)

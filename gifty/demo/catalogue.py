@@ -11,7 +11,7 @@ OFFER_SECONDS = 20 * 60
 
 
 @dataclass(frozen=True)
-class Category:
+class DemoCategory:
     noun: str
     material: str
     lowest_price: int
@@ -37,9 +37,9 @@ class DemoOffer:
 
 
 @dataclass(frozen=True)
-class Product:
+class DemoProduct:
     id: int
-    category: Category
+    category: DemoCategory
     style: str
     colour: str
 
@@ -98,14 +98,14 @@ class Product:
 
 
 CATEGORIES = [
-    Category("Mug", "glazed stoneware", 9),
-    Category("Teapot", "porcelain", 32),
-    Category("Bowl", "glazed stoneware", 14),
-    Category("Vase", "earthenware", 24),
-    Category("Planter", "terracotta", 18),
-    Category("Lamp", "linen and oak", 59),
-    Category("Candle", "soy wax", 12),
-    Category("Cushion", "washed cotton", 22),
+    DemoCategory("Mug", "glazed stoneware", 9),
+    DemoCategory("Teapot", "porcelain", 32),
+    DemoCategory("Bowl", "glazed stoneware", 14),
+    DemoCategory("Vase", "earthenware", 24),
+    DemoCategory("Planter", "terracotta", 18),
+    DemoCategory("Lamp", "linen and oak", 59),
+    DemoCategory("Candle", "soy wax", 12),
+    DemoCategory("Cushion", "washed cotton", 22),
 ]
 MAKERS = {
     "Classic": "Alder Works",
@@ -125,6 +125,6 @@ COLOURS = {
     "Slate": "#66727f",
 }
 PRODUCTS = [
-    Product(number, category, style, colour)
+    DemoProduct(number, category, style, colour)
     for number, (category, style, colour) in enumerate(itertools.product(CATEGORIES, MAKERS, COLOURS), 1001)
 ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
-from gifty.demo.catalogue import CURRENCY, Product
+from gifty.demo.catalogue import CURRENCY, DemoProduct
 
 SHOPIFY_SIGNS = (
     '<meta name="shopify-digital-wallet" content="/1/digital_wallets/dialog">'
@@ -14,11 +14,11 @@ SHOPIFY_SIGNS = (
 )
 
 
-def shopify_feed(products: Iterable[Product], now: float, origin: str) -> str:
+def shopify_feed(products: Iterable[DemoProduct], now: float, origin: str) -> str:
     return json.dumps({"products": [_shopify_product(product, now, origin) for product in products]})
 
 
-def sitemap(products: Iterable[Product], now: float, origin: str) -> str:
+def sitemap(products: Iterable[DemoProduct], now: float, origin: str) -> str:
     entries = "".join(
         f"<url><loc>{origin}{product.path}</loc><lastmod>{_changed(product, now)}</lastmod></url>"
         for product in products
@@ -29,7 +29,7 @@ def sitemap(products: Iterable[Product], now: float, origin: str) -> str:
     )
 
 
-def _shopify_product(product: Product, now: float, origin: str) -> dict[str, Any]:
+def _shopify_product(product: DemoProduct, now: float, origin: str) -> dict[str, Any]:
     offer = product.offer(now)
     sizes = product.sizes or {"Default Title": 0}
     variants = [
@@ -58,5 +58,5 @@ def _shopify_product(product: Product, now: float, origin: str) -> dict[str, Any
     }
 
 
-def _changed(product: Product, now: float) -> str:
+def _changed(product: DemoProduct, now: float) -> str:
     return datetime.fromtimestamp(product.changed_at(now), UTC).isoformat()

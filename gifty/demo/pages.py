@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from gifty.demo.catalogue import CURRENCY, Category, DemoOffer, Product
+from gifty.demo.catalogue import CURRENCY, DemoCategory, DemoOffer, DemoProduct
 
 NAME = "Fern and Kiln"
 STYLE = """
@@ -16,7 +16,9 @@ del,.stock,footer{color:#7d766d}footer{margin-top:3rem}
 """
 
 
-def layout(title: str, content: str, menu: Iterable[Category] = (), head: str = "", name: str = NAME) -> str:
+def layout(
+    title: str, content: str, menu: Iterable[DemoCategory] = (), head: str = "", name: str = NAME
+) -> str:
     links = "".join(f'<a href="{category.path}">{category.title}</a>' for category in menu)
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
@@ -26,7 +28,7 @@ def layout(title: str, content: str, menu: Iterable[Category] = (), head: str = 
     )
 
 
-def home(tiles: dict[Category, Product]) -> str:
+def home(tiles: dict[DemoCategory, DemoProduct]) -> str:
     welcome = (
         "<h1>Things for a slower home</h1><p>Tableware, light and textiles from four small workshops. "
         "Prices and stock change every few minutes, so that there is always something new to notice.</p>"
@@ -39,7 +41,7 @@ def home(tiles: dict[Category, Product]) -> str:
     return f'{welcome}<ul class="grid">{cards}</ul>'
 
 
-def grid(products: Iterable[Product], now: float) -> str:
+def grid(products: Iterable[DemoProduct], now: float) -> str:
     cards = "".join(
         f'<li class="card"><a href="{product.path}"><img src="{product.picture_path}" alt="{product.title}">'
         f"<h3>{product.title}</h3></a>{_price_and_stock(product.offer(now))}</li>"
@@ -48,7 +50,7 @@ def grid(products: Iterable[Product], now: float) -> str:
     return f'<ul class="grid">{cards}</ul>'
 
 
-def pager(category: Category, current: int, last: int) -> str:
+def pager(category: DemoCategory, current: int, last: int) -> str:
     paths = {1: category.path} | {number: f"{category.path}?page={number}" for number in range(2, last + 1)}
     links = [
         f"<b>{number}</b>" if number == current else f'<a href="{path}">{number}</a>'
@@ -59,7 +61,7 @@ def pager(category: Category, current: int, last: int) -> str:
     return f'<nav class="pagination">{"".join(links)}</nav>'
 
 
-def detail(product: Product, now: float, origin: str) -> str:
+def detail(product: DemoProduct, now: float, origin: str) -> str:
     offer = product.offer(now)
     markup = {
         "@context": "https://schema.org",

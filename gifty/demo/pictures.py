@@ -1,6 +1,6 @@
 """A drawing of each product."""
 
-from gifty.demo.catalogue import COLOURS, Product
+from gifty.demo.catalogue import COLOURS, DemoProduct
 
 # For each kind of thing: the outline of its body, and what is drawn behind that.
 SHAPES = {
@@ -45,7 +45,7 @@ TILES = {
 }
 
 
-def picture(product: Product) -> str:
+def picture(product: DemoProduct) -> str:
     body, behind = SHAPES[product.category.noun]
     width, height, tile = TILES[product.style]
     return (

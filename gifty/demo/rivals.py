@@ -6,7 +6,7 @@ import random
 from dataclasses import dataclass
 from decimal import Decimal
 
-from gifty.demo.catalogue import CURRENCY, PRODUCTS, DemoOffer, Product
+from gifty.demo.catalogue import CURRENCY, PRODUCTS, DemoOffer, DemoProduct
 
 # Every category, in varied styles and colours.
 OURS = PRODUCTS[1::11]
@@ -17,7 +17,7 @@ SIZES = {"Cushion": {"40 cm": 0, "50 cm": 6, "60 cm": 14}, "Planter": {"14 cm": 
 
 
 @dataclass(frozen=True)
-class RivalProduct(Product):
+class RivalProduct(DemoProduct):
     """`wording` is the shop's title for it, with fields such as {colour}."""
 
     wording: str
@@ -40,7 +40,7 @@ class RivalProduct(Product):
 
     @property
     def usual_price(self) -> Decimal:
-        original = Product(self.id % _ID_STEP, self.category, self.style, self.colour)
+        original = DemoProduct(self.id % _ID_STEP, self.category, self.style, self.colour)
         return int(original.usual_price * Decimal(self.factor)) + Decimal("0.95")
 
     def offer(self, now: float) -> DemoOffer:
@@ -49,12 +49,12 @@ class RivalProduct(Product):
         return offer if self.id % 3 == 0 else DemoOffer(self.usual_price, None, offer.in_stock)
 
 
-def rival_products(number: int, wording: str, twins: dict[str, tuple[str, float]]) -> list[Product]:
+def rival_products(number: int, wording: str, twins: dict[str, tuple[str, float]]) -> list[DemoProduct]:
     """Most of our items, each in a second colour too, and now and then one of the `twins`."""
     luck = random.Random(number)
-    products: list[Product] = []
+    products: list[DemoProduct] = []
 
-    def add(product: Product, words: str, factor: float, twin: str = "") -> None:
+    def add(product: DemoProduct, words: str, factor: float, twin: str = "") -> None:
         own_id = product.id + _ID_STEP * (number * 10 + [*twins, ""].index(twin))
         products.append(
             RivalProduct(own_id, product.category, product.style, product.colour, words, factor, twin)

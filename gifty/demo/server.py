@@ -13,7 +13,7 @@ from gifty.local.ports import LOOPBACK
 
 
 @dataclass(frozen=True)
-class Visit:
+class DemoRequest:
     origin: str
     path: str
     query: dict[str, str]
@@ -24,14 +24,14 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Reply:
+class DemoReply:
     body: str
     media_type: str = "text/html"
     status: int = 200
 
 
-Site = Callable[[Visit], Reply]
-NOT_FOUND = Reply("<title>Page not found</title><h1>Page not found</h1>", status=404)
+Site = Callable[[DemoRequest], DemoReply]
+NOT_FOUND = DemoReply("<title>Page not found</title><h1>Page not found</h1>", status=404)
 
 
 @contextmanager
@@ -65,7 +65,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
-        reply = self.server.site(Visit(self.server.origin, address.path, dict(parse_qsl(address.query))))
+        reply = self.server.site(
+            DemoRequest(self.server.origin, address.path, dict(parse_qsl(address.query)))
+        )
         body = reply.body.encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", f"{reply.media_type}; charset=utf-8")

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gifty.demo import feeds, pages
-from gifty.demo.catalogue import CATEGORIES, CURRENCY, PRODUCTS, Category, Product
+from gifty.demo.catalogue import CATEGORIES, CURRENCY, PRODUCTS, DemoCategory, DemoProduct
 from gifty.demo.pictures import picture
-from gifty.demo.server import NOT_FOUND, Reply, Visit
+from gifty.demo.server import NOT_FOUND, DemoReply, DemoRequest
 
 PAGE_SIZE = 16
 LARGEST_FEED_PAGE = 250
@@ -25,47 +25,47 @@ class Shop:
     sitemap: bool = True
     clock: Callable[[], float] = time.time
     name: str = pages.NAME
-    products: list[Product] = field(default_factory=lambda: PRODUCTS)
+    products: list[DemoProduct] = field(default_factory=lambda: PRODUCTS)
 
     def __post_init__(self) -> None:
         self._by_handle = {product.handle: product for product in self.products}
 
-    def __call__(self, visit: Visit) -> Reply:
+    def __call__(self, request: DemoRequest) -> DemoReply:
         now = self.clock()
-        match visit.path.strip("/").split("/"):
+        match request.path.strip("/").split("/"):
             case [""]:
                 return self._home()
             case ["robots.txt"]:
-                sitemap = f"Sitemap: {visit.origin}/sitemap.xml\n" if self.sitemap else ""
-                return Reply(f"User-agent: *\nDisallow: /cart\n{sitemap}", "text/plain")
+                sitemap = f"Sitemap: {request.origin}/sitemap.xml\n" if self.sitemap else ""
+                return DemoReply(f"User-agent: *\nDisallow: /cart\n{sitemap}", "text/plain")
             case ["sitemap.xml"] if self.sitemap:
-                return Reply(feeds.sitemap(self.products, now, visit.origin), "application/xml")
+                return DemoReply(feeds.sitemap(self.products, now, request.origin), "application/xml")
             case ["products.json"] if self.feed:
-                size = min(visit.number("limit", 30), LARGEST_FEED_PAGE)
-                products = _page_of(self.products, visit.number("page", 1), size)
-                return Reply(feeds.shopify_feed(products, now, visit.origin), "application/json")
+                size = min(request.number("limit", 30), LARGEST_FEED_PAGE)
+                products = _page_of(self.products, request.number("page", 1), size)
+                return DemoReply(feeds.shopify_feed(products, now, request.origin), "application/json")
             case ["meta.json"] if self.feed:
-                return Reply(json.dumps({"name": self.name, "currency": CURRENCY}), "application/json")
+                return DemoReply(json.dumps({"name": self.name, "currency": CURRENCY}), "application/json")
             case ["collections", slug] if self.categories and slug in BY_SLUG:
-                return self._list(BY_SLUG[slug], visit.number("page", 1), now)
+                return self._list(BY_SLUG[slug], request.number("page", 1), now)
             case ["products", handle] if handle in self._by_handle:
                 return self._page(
-                    self._by_handle[handle].title, pages.detail(self._by_handle[handle], now, visit.origin)
+                    self._by_handle[handle].title, pages.detail(self._by_handle[handle], now, request.origin)
                 )
             case ["pictures", handle] if handle in self._by_handle:
-                return Reply(picture(self._by_handle[handle]), "image/svg+xml")
+                return DemoReply(picture(self._by_handle[handle]), "image/svg+xml")
         return NOT_FOUND
 
     @property
-    def _menu(self) -> list[Category]:
+    def _menu(self) -> list[DemoCategory]:
         return CATEGORIES if self.categories else []
 
-    def _page(self, title: str, content: str) -> Reply:
-        return Reply(
+    def _page(self, title: str, content: str) -> DemoReply:
+        return DemoReply(
             pages.layout(title, content, self._menu, feeds.SHOPIFY_SIGNS if self.feed else "", self.name)
         )
 
-    def _home(self) -> Reply:
+    def _home(self) -> DemoReply:
         # A different style and colour on each tile.
         tiles = {
             category: shelf[index * 9 % len(shelf)]
@@ -74,7 +74,7 @@ class Shop:
         }
         return self._page(self.name, pages.home(tiles))
 
-    def _list(self, category: Category, number: int, now: float) -> Reply:
+    def _list(self, category: DemoCategory, number: int, now: float) -> DemoReply:
         shelf = self._shelf(category)
         last = math.ceil(len(shelf) / PAGE_SIZE)
         if number > last:
@@ -84,9 +84,9 @@ class Shop:
             category.title, f"<h1>{category.title}</h1>{cards}{pages.pager(category, number, last)}"
         )
 
-    def _shelf(self, category: Category) -> list[Product]:
+    def _shelf(self, category: DemoCategory) -> list[DemoProduct]:
         return [product for product in self.products if product.category == category]
 
 
-def _page_of(products: list[Product], number: int, size: int) -> list[Product]:
+def _page_of(products: list[DemoProduct], number: int, size: int) -> list[DemoProduct]:
     return products[(number - 1) * size : number * size]

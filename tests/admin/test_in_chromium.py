@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from gifty.demo import BlockingShop, Shop, serve
 from gifty.demo.catalogue import CATEGORIES
-from gifty.demo.server import NOT_FOUND, Reply
+from gifty.demo.server import NOT_FOUND, DemoReply
 from tests.waiting import wait_until
 
 PATIENCE_MS = 60_000
@@ -95,7 +95,7 @@ def test_a_recipe_is_repaired_on_the_saved_page(page, stack, shop):
 
     def site(visit):
         visits.append(visit.path)
-        return Reply(PRICE_LIST) if visit.path == "/mugs" else NOT_FOUND
+        return DemoReply(PRICE_LIST) if visit.path == "/mugs" else NOT_FOUND
 
     page.goto(f"{stack.url}/admin/sources/parsingsource/add/")
     page.get_by_label("Address").fill(f"{shop(site)}/mugs")

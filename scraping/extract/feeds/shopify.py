@@ -8,7 +8,14 @@ import msgspec
 from scraping import urls
 from scraping.extract.documents.stream import Document, Malformed
 from scraping.extract.feeds.feed import Feed
-from scraping.extract.feeds.json_pages import broken_feed, following_page, number_in, parse_page, read_product
+from scraping.extract.feeds.json_pages import (
+    FeedImage,
+    broken_feed,
+    following_page,
+    number_in,
+    parse_page,
+    read_product,
+)
 from scraping.extract.feeds.money import amount, former_price
 from scraping.extract.feeds.pictures import pictures
 from scraping.extract.feeds.variants import best_stock, cheapest
@@ -34,10 +41,6 @@ _PAGE_SIGNS = (
 _STOCK: dict[bool | None, Availability] = {True: "in_stock", False: "out_of_stock"}
 
 
-class _Image(msgspec.Struct):
-    src: str | None = None
-
-
 class _Option(msgspec.Struct):
     name: str | None = None
 
@@ -53,10 +56,10 @@ class _Variant(msgspec.Struct):
     option1: str | None = None
     option2: str | None = None
     option3: str | None = None
-    featured_image: _Image | None = None
+    featured_image: FeedImage | None = None
 
 
-class _Product(msgspec.Struct):
+class _ShopifyProduct(msgspec.Struct):
     handle: str
     id: int | str | None = None
     title: str | None = None
@@ -64,7 +67,7 @@ class _Product(msgspec.Struct):
     vendor: str | None = None
     product_type: str | None = None
     variants: list[_Variant] | None = None
-    images: list[_Image] | None = None
+    images: list[FeedImage] | None = None
     options: list[_Option] | None = None
     tags: list[str] | str | None = None
 
@@ -80,7 +83,7 @@ def is_shopify_feed(document: Document) -> bool:
 
 def read(document: Document) -> Feed:
     try:
-        products = [read_product(each, _Product) for each in parse_page(document, _Reply).products]
+        products = [read_product(each, _ShopifyProduct) for each in parse_page(document, _Reply).products]
     except Malformed as error:
         return broken_feed(error)
     path = _FEED_PATH.search(document.url)
@@ -131,7 +134,7 @@ def _next_url(url: str, count: int) -> str | None:
     return None if not count or at_cap else following_page(url)
 
 
-def _item(product: _Product, shop: str, currency: str | None) -> Item:
+def _item(product: _ShopifyProduct, shop: str, currency: str | None) -> Item:
     address = f"{shop}/products/{product.handle.strip()}"
     url = urls.absolute(shop, address) or address
     option_names = [option.name for option in product.options or ()]

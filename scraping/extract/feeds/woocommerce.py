@@ -9,7 +9,14 @@ import msgspec
 from scraping import urls
 from scraping.extract.documents.stream import Document, Malformed
 from scraping.extract.feeds.feed import Feed
-from scraping.extract.feeds.json_pages import broken_feed, following_page, number_in, parse_page, read_product
+from scraping.extract.feeds.json_pages import (
+    FeedImage,
+    broken_feed,
+    following_page,
+    number_in,
+    parse_page,
+    read_product,
+)
 from scraping.extract.feeds.money import amount, currency_code, former_price
 from scraping.extract.feeds.pictures import pictures
 from scraping.extract.markup.plain_text import one_line, paragraphs
@@ -59,11 +66,7 @@ class _Variation(msgspec.Struct):
     attributes: list[_Named] = []
 
 
-class _Image(msgspec.Struct):
-    src: str | None = None
-
-
-class _Product(msgspec.Struct):
+class _WooProduct(msgspec.Struct):
     permalink: str
     id: int | None = None
     name: str | None = None
@@ -75,7 +78,7 @@ class _Product(msgspec.Struct):
     is_on_backorder: bool | None = None
     average_rating: str | float | None = None
     review_count: int | None = None
-    images: list[_Image] = []
+    images: list[FeedImage] = []
     categories: list[_Named] = []
     brands: list[_Named] = []
     tags: list[_Named] = []
@@ -149,8 +152,8 @@ def usual_url(shop: str) -> str:
     return f"{shop}/wp-json{_PRODUCTS}?per_page={_MAX_PER_PAGE}"
 
 
-def _entries(document: Document) -> list[_Product]:
-    return [read_product(fields, _Product) for fields in parse_page(document, list[dict[str, Any]])]
+def _entries(document: Document) -> list[_WooProduct]:
+    return [read_product(fields, _WooProduct) for fields in parse_page(document, list[dict[str, Any]])]
 
 
 def _has_more(document: Document, count: int) -> bool:
@@ -163,11 +166,11 @@ def _has_more(document: Document, count: int) -> bool:
     return count >= per_page or 'rel="next"' in headers.get("link", "")
 
 
-def _address(product: _Product, document: Document) -> str | None:
+def _address(product: _WooProduct, document: Document) -> str | None:
     return urls.absolute(document.url, product.permalink)
 
 
-def _item(product: _Product, url: str, variations: dict[int, _Product]) -> Item:
+def _item(product: _WooProduct, url: str, variations: dict[int, _WooProduct]) -> Item:
     images = pictures(url, (image.src for image in product.images))
     prices = product.prices
     lowest = prices.price_range.min_amount if prices.price_range else None
@@ -212,7 +215,7 @@ def _old_price(prices: _Prices, price: Decimal | None) -> Decimal | None:
     return former_price(_major_units(prices.regular_price, prices), price)
 
 
-def _availability(product: _Product) -> Availability | None:
+def _availability(product: _WooProduct) -> Availability | None:
     if product.is_in_stock is None:
         return None
     if not product.is_in_stock:
@@ -224,7 +227,7 @@ def _description(markup: str | None) -> str | None:
     return paragraphs(_SHORTCODE.sub(" ", markup or ""))
 
 
-def _variant(variation: _Variation, product: _Product, offer: _Product | None) -> Variant:
+def _variant(variation: _Variation, product: _WooProduct, offer: _WooProduct | None) -> Variant:
     """The product gives the options, as slugs. Price and stock are in `offer`, if that was fetched."""
     names = {(each.name, term.slug): term.name for each in product.attributes for term in each.terms}
     options = {

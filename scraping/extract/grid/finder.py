@@ -12,7 +12,7 @@ from scraping.extract.grid.cards import Card, read_cards
 from scraping.extract.grid.groups import Group, repeating_groups, with_twins
 from scraping.extract.grid.non_products import CARD_NAME, products_among
 from scraping.extract.grid.stated import StatedProducts
-from scraping.extract.grid.survey import Box, Survey
+from scraping.extract.grid.survey import Survey, SurveyBox
 from scraping.extract.navigation.totals import is_whole_list
 from scraping.extract.page import Page
 from scraping.extract.words import spaced
@@ -137,7 +137,7 @@ def _promise(group: Group) -> tuple[float, bool, int, int]:
     return score, pictured, named + (boxes[0].tag in ("li", "tr")), -group.depth if named else group.depth
 
 
-def _is_named_card(box: Box) -> bool:
+def _is_named_card(box: SurveyBox) -> bool:
     return box.tag in ("li", "article", "tr") or any(
         CARD_NAME.search(spaced(name)) for name in box.classes.split()
     )

@@ -12,7 +12,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from scraping.extract.grid.survey import Box
+from scraping.extract.grid.survey import SurveyBox
 from scraping.lazy import cached_property
 
 _POSITION = re.compile(
@@ -31,7 +31,7 @@ _LINKS_OF_A_COLUMN = 40
 @dataclass(eq=False)
 class Group:
     # Each member is one element, or a run of siblings that share no wrapper.
-    members: list[list[Box]]
+    members: list[list[SurveyBox]]
     depth: int
     doubtful: bool
     outer: "Group | None"
@@ -50,7 +50,7 @@ class Group:
         return [[box.node for box in member] for member in self.members]
 
 
-def repeating_groups(root: Box) -> Iterator[Group]:
+def repeating_groups(root: SurveyBox) -> Iterator[Group]:
     pending = [([root], Group([], 0, False, None))]
     while pending:
         parents, outer = pending.pop()
@@ -91,17 +91,17 @@ def with_twins(group: Group, groups: list[Group]) -> Group:
     )
 
 
-def _unwrapped(box: Box) -> Box:
+def _unwrapped(box: SurveyBox) -> SurveyBox:
     while len(box.children) == 1 and box.children[0].priced and box.children[0].links == box.links:
         box = box.children[0]
     return box
 
 
-def _look(box: Box) -> tuple[object, ...]:
+def _look(box: SurveyBox) -> tuple[object, ...]:
     return tuple((one.tag, _stable_names(one.classes)) for one in (box, *box.children))
 
 
-def _may_be_card(box: Box, alike: int) -> bool:
+def _may_be_card(box: SurveyBox, alike: int) -> bool:
     has_offers = box.pictured and alike > 1 and not box.holds_pictured_cards
     is_column = box.links > _LINKS_OF_A_COLUMN and alike <= _COLUMNS
     return box.links > 0 and not is_column and (has_offers or not box.plural)
@@ -115,7 +115,7 @@ def _are_offers(group: Group) -> bool:
     return any(cards > 1 and len(group.members) <= _OFFERS_ON_A_CARD * cards for cards in enclosing)
 
 
-def _cohorts(boxes: list[Box]) -> list[list[Box]]:
+def _cohorts(boxes: list[SurveyBox]) -> list[list[SurveyBox]]:
     """Boxes sorted by their tag and by the class that each shares with the most others."""
     if len(boxes) < 2:
         return [boxes] if boxes else []
@@ -137,9 +137,9 @@ def _stable_names(classes: str) -> frozenset[str]:
     return frozenset(_VARYING_PART.sub("", name) for name in classes.split() if not _POSITION.fullmatch(name))
 
 
-def _runs(parent: Box) -> list[list[Box]]:
+def _runs(parent: SurveyBox) -> list[list[SurveyBox]]:
     """Cards with no element of their own: a link, then its price, then the next product's link."""
-    runs: list[list[Box]] = []
+    runs: list[list[SurveyBox]] = []
     for child in parent.children:
         if child.links and child.priced:
             return []

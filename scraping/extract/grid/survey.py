@@ -26,7 +26,7 @@ _LINKS_OF_A_FRAME = 5
 
 
 @dataclass(slots=True)
-class Box:
+class SurveyBox:
     node: LexborNode
     tag: str
     classes: str
@@ -34,7 +34,7 @@ class Box:
     place: int = 0
     # The place of what follows it.
     end: int = 0
-    children: list["Box"] = field(default_factory=list)
+    children: list["SurveyBox"] = field(default_factory=list)
     links: int = 0
     first_link: str = ""
     priced: bool = False
@@ -73,9 +73,9 @@ class Survey:
         body = page.tree.body
         self.root = self._visit(body, "body", 0, 0) if body is not None else None
 
-    def _visit(self, node: LexborNode, tag: str, roles: int, depth: int) -> Box | None:
+    def _visit(self, node: LexborNode, tag: str, roles: int, depth: int) -> SurveyBox | None:
         attributes = node.attributes
-        box = Box(node, tag, attributes.get("class") or "", next(self._places), pictured=tag == "img")
+        box = SurveyBox(node, tag, attributes.get("class") or "", next(self._places), pictured=tag == "img")
         region = region_of(tag, f"{box.classes} {attributes['id']}" if "id" in attributes else box.classes)
         if region and (depth == 0 or node.mem_id in self._spine):
             region = Region.PLAIN
@@ -106,7 +106,7 @@ class Survey:
             box.children = [child for child in box.children if child.links or child.children]
         return self._judged(box, region) if region else box
 
-    def _visit_children(self, box: Box, roles: int, depth: int) -> None:
+    def _visit_children(self, box: SurveyBox, roles: int, depth: int) -> None:
         child = box.node.first_child
         while child is not None:
             tag = child.tag or ""
@@ -115,7 +115,7 @@ class Survey:
                 if text and looks_like_price(
                     " ".join(text.split()), bool(roles & role.PRICE), self._currency
                 ):
-                    self._adopt(box, Box(child, tag, "", priced=True))
+                    self._adopt(box, SurveyBox(child, tag, "", priced=True))
             elif (
                 tag not in UNREAD_TAGS
                 and depth < _MAX_DEPTH
@@ -133,7 +133,7 @@ class Survey:
         elif box.links > 1 and box.pictured and not box.gallery:
             box.gallery = _holds_several([child for child in box.children if child.pictured])
 
-    def _adopt(self, box: Box, inner: Box) -> None:
+    def _adopt(self, box: SurveyBox, inner: SurveyBox) -> None:
         if inner.announces is not None:
             box.announces = inner.announces
         elif box.announces and inner.links and (inner.priced or inner.gallery):
@@ -155,7 +155,7 @@ class Survey:
         text = " ".join(heading.text()[:200].lower().split())
         return tag != "h1" and text not in self._own_names and heads_showcase(text)
 
-    def _judged(self, box: Box, region: Region) -> Box | None:
+    def _judged(self, box: SurveyBox, region: Region) -> SurveyBox | None:
         if region is not Region.FRAME:
             box.announces = None
         several = box.plural or (box.gallery and not box.priced)
@@ -183,7 +183,7 @@ def _is_tab(node: LexborNode) -> bool:
     )
 
 
-def _holds_several(children: list[Box]) -> bool:
+def _holds_several(children: list[SurveyBox]) -> bool:
     if len(children) < 2:
         return False
     first_links: dict[tuple[str, str, bool], str] = {}

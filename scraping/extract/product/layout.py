@@ -25,12 +25,12 @@ _INSIDE_NUMBER = re.compile(r"\d[.,]\d|\d[.,]$")
 
 
 @dataclass(slots=True, eq=False)
-class Box:
+class LayoutBox:
     """An element. It holds the lines from `first` up to `end`."""
 
     node: LexborNode
     tag: str
-    parent: "Box | None"
+    parent: "LayoutBox | None"
     # The elements round the product's heading have no roles.
     own_roles: Roles
     # Its own and those it inherits.
@@ -39,7 +39,7 @@ class Box:
     holds_heading: bool = False
     apart: bool = True
     end: int = 0
-    children: "list[Box]" = field(default_factory=list)
+    children: "list[LayoutBox]" = field(default_factory=list)
     # It is, or is in, a link to another page.
     linked: bool = False
     # It holds such a link, or a picture in one.
@@ -52,19 +52,19 @@ class Line:
     text: str
     place: int
     # The element that its text starts in.
-    box: Box
+    box: LayoutBox
     # The elements that the rest of its text is in.
-    later_boxes: list[Box]
+    later_boxes: list[LayoutBox]
     roles: Roles = NO_ROLES
     # Its text as the page splits it, each piece with the element that holds it.
-    pieces: list[tuple[str, Box]] = field(default_factory=list)
+    pieces: list[tuple[str, LayoutBox]] = field(default_factory=list)
 
 
 class Layout:
     def __init__(self, page: Page, heading: LexborNode | None) -> None:
         self.lines: list[Line] = []
         # Every element that holds text, the inner before the outer.
-        self.boxes: list[Box] = []
+        self.boxes: list[LayoutBox] = []
         # The place of the heading's first line.
         self.anchor = 0
         self._heading = heading.mem_id if heading else None
@@ -88,11 +88,11 @@ class Layout:
         """Lines from the heading. Shops say more after it than before, so those before count threefold."""
         return line.place - self.anchor if line.place >= self.anchor else 3 * (self.anchor - line.place)
 
-    def lines_of(self, box: Box) -> list[Line]:
+    def lines_of(self, box: LayoutBox) -> list[Line]:
         return self.lines[box.first : box.end]
 
     def _walk(self, body: LexborNode) -> None:
-        box = Box(body, "body", None, NO_ROLES, NO_ROLES, 0, holds_heading=True)
+        box = LayoutBox(body, "body", None, NO_ROLES, NO_ROLES, 0, holds_heading=True)
         node = body.first_child
         while node is not None or box.parent is not None:
             if node is None:
@@ -107,7 +107,7 @@ class Layout:
                 node = node.next
         self._finish_line()
 
-    def _enter(self, node: LexborNode, tag: str, parent: Box) -> Box | None:
+    def _enter(self, node: LexborNode, tag: str, parent: LayoutBox) -> LayoutBox | None:
         attributes = node.attributes
         holds_heading = parent.holds_heading and node.mem_id in self.round_heading
         own = NO_ROLES if holds_heading else roles_of(tag, attributes)
@@ -119,7 +119,9 @@ class Layout:
         if apart:
             self._line_is_open = False
         roles = parent.roles | own
-        box = Box(node, tag, parent, own, roles, len(self.lines), holds_heading, apart, linked=parent.linked)
+        box = LayoutBox(
+            node, tag, parent, own, roles, len(self.lines), holds_heading, apart, linked=parent.linked
+        )
         if holds_heading and node.mem_id == self._heading:
             self.anchor, self._heading_is_ahead = box.first, False
         if tag == "a":
@@ -133,7 +135,7 @@ class Layout:
             self._add_text(attributes.get("value") or attributes.get("alt") or "", box)
         return box
 
-    def _is_elsewhere(self, tag: str, own: Roles, parent: Box) -> bool:
+    def _is_elsewhere(self, tag: str, own: Roles, parent: LayoutBox) -> bool:
         if (tag in ("header", "footer") or "footer" in own) and parent.holds_heading:
             # The site's own, unlike a buy box's, stand far from the heading in the tree.
             return parent.parent is None or parent.parent.parent is None
@@ -141,7 +143,7 @@ class Layout:
         is_menu = self._heading_is_ahead and (tag == "ul" or "hidden" in own)
         return is_menu or not _UNREAD_ROLES.isdisjoint(own)
 
-    def _leave(self, box: Box) -> None:
+    def _leave(self, box: LayoutBox) -> None:
         box.end = len(self.lines)
         if box.apart:
             self._line_is_open = False
@@ -158,7 +160,7 @@ class Layout:
         is_here = self._own_path.endswith(path) and not (query and path.endswith((".php", ".asp", ".aspx")))
         return not (is_here or path.startswith("javascript:") or _PICTURE_FILE.search(path))
 
-    def _add_text(self, raw: str, box: Box) -> None:
+    def _add_text(self, raw: str, box: LayoutBox) -> None:
         text = piece = " ".join(raw.split())
         if not text:
             return

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scraping.extract.pricing.amounts import has_amount
-from scraping.extract.product.layout import Box, Layout, Line
+from scraping.extract.product.layout import Layout, LayoutBox, Line
 from scraping.extract.product.wording import meanings
 
 _MAX_CARD_LINES = 25
@@ -35,7 +35,7 @@ def _cards(layout: Layout) -> Iterator[tuple[int, int]]:
             yield from ((card.first, card.end) for card, shape in cards if shapes[shape] > 1)
 
 
-def _could_be_card(box: Box, layout: Layout) -> bool:
+def _could_be_card(box: LayoutBox, layout: Layout) -> bool:
     if not box.has_link or box.holds_heading or box.end - box.first > _MAX_CARD_LINES:
         return False
     lines = layout.lines_of(box)
@@ -45,7 +45,7 @@ def _could_be_card(box: Box, layout: Layout) -> bool:
 
 def is_by_other_product(line: Line) -> bool:
     """Whether the line shares a small box with a picture that links to another page, as in a side box."""
-    box: Box | None = line.box
+    box: LayoutBox | None = line.box
     while box is not None and not box.holds_heading and box.end - box.first <= _MAX_SIDE_BOX_LINES:
         if box.has_linked_picture:
             return True
@@ -53,7 +53,7 @@ def is_by_other_product(line: Line) -> bool:
     return False
 
 
-def _shape(box: Box) -> tuple[str, ...]:
+def _shape(box: LayoutBox) -> tuple[str, ...]:
     return box.tag, *(box.node.attributes.get("class") or "").split()[:1]
 
 

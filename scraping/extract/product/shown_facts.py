@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scraping.extract.markup.plain_text import element_paragraphs, one_line
 from scraping.extract.markup.products import MAX_SPECS
-from scraping.extract.product.layout import Box, Layout, Line
+from scraping.extract.product.layout import Layout, LayoutBox, Line
 from scraping.extract.product.wording import split_label
 
 _MAX_LABEL = 60
@@ -83,7 +83,7 @@ def read_description(layout: Layout, lines: list[Line]) -> str | None:
     return max((text for text in texts if len(text) >= _MIN_DESCRIPTION), key=len, default=None)
 
 
-def _pairs(box: Box, layout: Layout) -> Iterator[tuple[str, str]]:
+def _pairs(box: LayoutBox, layout: Layout) -> Iterator[tuple[str, str]]:
     cells = box.children
     if box.tag == "dl":
         pairs = [(one, other) for one, other in pairwise(cells) if (one.tag, other.tag) == ("dt", "dd")]
@@ -99,12 +99,12 @@ def _pairs(box: Box, layout: Layout) -> Iterator[tuple[str, str]]:
         yield name, text
 
 
-def _cell(box: Box, layout: Layout) -> list[str]:
+def _cell(box: LayoutBox, layout: Layout) -> list[str]:
     """A cell's lines, without its help buttons and their tips."""
     return [line.text for line in layout.lines_of(box) if _NOT_FACTS.isdisjoint(line.roles)]
 
 
-def _is_row(box: Box) -> bool:
+def _is_row(box: LayoutBox) -> bool:
     label, value = box.children
     if box.tag == "tr":
         return value.tag == "td" and not box.holds_heading
