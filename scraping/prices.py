@@ -91,6 +91,11 @@ def parse_stated_price(value: object, *, currency: str | None = None) -> Decimal
     return price if 0 < price < MAX_PRICE else None
 
 
+def valid_old_price(old: Decimal | None, price: Decimal | None) -> Decimal | None:
+    """An old price counts only if it is above the price."""
+    return old if old and price and old > price else None
+
+
 def find_currency(text: str, *, language: str | None = None, host: str = "") -> str | None:
     """The ISO code of the currency that `text` names. The page's language and host settle `$` or `kr`."""
     text = tidy(text)

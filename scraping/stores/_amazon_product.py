@@ -1,7 +1,6 @@
 """Amazon's product page. It is a megabyte or two, so it is read from `page.tree` and not parsed again."""
 
 import re
-from decimal import Decimal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -11,7 +10,7 @@ from scraping.extract.markup.plain_text import element_paragraphs, one_line
 from scraping.extract.page import Page
 from scraping.gtin import isbn_as_gtin
 from scraping.item import Availability, Item, Review, Variant
-from scraping.prices import find_currency, parse_price
+from scraping.prices import find_currency, parse_price, valid_old_price
 
 Scope = LexborNode | LexborHTMLParser
 
@@ -69,7 +68,7 @@ def read_product_page(page: Page, asin_in_url: str | None, local_currency: str |
         url=_address(page, asin),
         title=title,
         price=price,
-        old_price=_old_price(offer, price, currency),
+        old_price=valid_old_price(parse_price(_price_text(offer, _OLD_PRICES), currency=currency), price),
         currency=currency,
         availability=availability or ("in_stock" if price else None),
         external_id=asin,
@@ -106,11 +105,6 @@ def _pieced_amount(node: LexborNode) -> str | None:
     whole = re.sub(r"\D", "", _text(node, ".a-price-whole") or "")
     cents = _text(node, ".a-price-fraction") or "00"
     return f"{_text(node, '.a-price-symbol') or ''} {whole}.{cents}" if whole else None
-
-
-def _old_price(offer: Scope, price: Decimal | None, currency: str | None) -> Decimal | None:
-    old = parse_price(_price_text(offer, _OLD_PRICES), currency=currency)
-    return old if old and price and old > price else None
 
 
 def _availability(offer: Scope) -> Availability | None:

@@ -10,6 +10,7 @@ from scraping import urls
 from scraping.extract.page import Page
 from scraping.extract.result import Extraction
 from scraping.item import Item
+from scraping.prices import valid_old_price
 
 
 class Store(ABC):
@@ -59,8 +60,7 @@ class Store(ABC):
         unique: dict[str, Item] = {}
         for item in items:
             if item and item.title:
-                if not (item.price and item.old_price and item.old_price > item.price):
-                    item.old_price = None
+                item.old_price = valid_old_price(item.old_price, item.price)
                 unique.setdefault(item.external_id or item.url, item)
         if not unique:
             return None

@@ -11,14 +11,13 @@ from scraping.extract.documents.stream import Document
 from scraping.extract.documents.xml_records import Element, atom_link, fields_of, local_name, records, text_of
 from scraping.extract.feeds import table_records
 from scraping.extract.feeds.feed import Feed
-from scraping.extract.feeds.money import amount, former_price
-from scraping.extract.feeds.pictures import pictures
+from scraping.extract.feeds.values import amount, pictures
 from scraping.extract.feeds.variants import GroupedItem, group_offers
 from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.gtin import valid_gtin
 from scraping.item import Item
 from scraping.pack_sizes import price_per
-from scraping.prices import find_currency
+from scraping.prices import find_currency, valid_old_price
 
 _SIGNS = re.compile(r"base\.google\.com/ns/1\.0|<g:(?:id|price)>|<price>", re.IGNORECASE)
 _SPECS = ("color", "size", "material", "pattern", "gender", "age_group", "condition")
@@ -85,7 +84,7 @@ def _offer(fields: dict[str, str], details: dict[str, str], base: str, *, on_sal
         url=urls.absolute(base, fields.get("link")) or "",
         title=one_line(fields.get("title")),
         price=price,
-        old_price=former_price(regular, price),
+        old_price=valid_old_price(regular, price),
         currency=currency,
         availability="preorder" if _MADE_TO_ORDER.match(stock) else _availability(stock),
         external_id=fields.get("id"),

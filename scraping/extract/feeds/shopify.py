@@ -16,13 +16,13 @@ from scraping.extract.feeds.json_pages import (
     parse_page,
     read_product,
 )
-from scraping.extract.feeds.money import amount, former_price
-from scraping.extract.feeds.pictures import pictures
+from scraping.extract.feeds.values import amount, pictures
 from scraping.extract.feeds.variants import best_stock, cheapest
 from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.extract.page import Page
 from scraping.gtin import valid_gtin
 from scraping.item import Availability, Item, Variant
+from scraping.prices import valid_old_price
 
 _DEFAULT_LIMIT, _MAX_LIMIT, _MAX_PRODUCTS = 30, 250, 25_000
 _START = re.compile(r'\{\s*"products"\s*:\s*\[\s*(\])?')
@@ -172,7 +172,7 @@ def _variant(variant: _Variant, product_url: str, option_names: list[str | None]
         sku=one_line(variant.sku),
         gtin=valid_gtin(str(variant.barcode)) if variant.barcode else None,
         price=price,
-        old_price=former_price(amount(variant.compare_at_price), price),
+        old_price=valid_old_price(amount(variant.compare_at_price), price),
         availability=_STOCK.get(variant.available),
         options={name: value for name, value in options if name and value and value != "Default Title"},
         image_url=urls.absolute(product_url, variant.featured_image.src if variant.featured_image else None),

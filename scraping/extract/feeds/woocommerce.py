@@ -17,11 +17,11 @@ from scraping.extract.feeds.json_pages import (
     parse_page,
     read_product,
 )
-from scraping.extract.feeds.money import amount, currency_code, former_price
-from scraping.extract.feeds.pictures import pictures
+from scraping.extract.feeds.values import amount, currency_code, pictures
 from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.extract.page import Page
 from scraping.item import Availability, Item, Variant
+from scraping.prices import valid_old_price
 from scraping.response import Response
 
 _DEFAULT_PER_PAGE, _MAX_PER_PAGE = 10, 100
@@ -212,7 +212,7 @@ def _old_price(prices: _Prices, price: Decimal | None) -> Decimal | None:
     """`regular_price` goes with `price`, which need not be the low end of a range."""
     if price != _major_units(prices.price, prices):
         return None
-    return former_price(_major_units(prices.regular_price, prices), price)
+    return valid_old_price(_major_units(prices.regular_price, prices), price)
 
 
 def _availability(product: _WooProduct) -> Availability | None:

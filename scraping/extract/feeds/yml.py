@@ -13,12 +13,12 @@ from scraping.extract.documents.xml_records import (
     text_of,
 )
 from scraping.extract.feeds.feed import Feed
-from scraping.extract.feeds.money import amount, currency_code, former_price
-from scraping.extract.feeds.pictures import pictures
+from scraping.extract.feeds.values import amount, currency_code, pictures
 from scraping.extract.feeds.variants import GroupedItem, group_offers
 from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.gtin import isbn_as_gtin
 from scraping.item import Availability, Item
+from scraping.prices import valid_old_price
 
 # An offer that is not available is made to order.
 _AVAILABLE: dict[str, Availability] = {
@@ -60,7 +60,7 @@ def _offer(
         url=urls.absolute(base, fields.get("url")) or "",
         title=one_line(_title(fields)),
         price=price,
-        old_price=former_price(amount(fields.get("oldprice") or fields.get("old_price"), currency), price),
+        old_price=valid_old_price(amount(fields.get("oldprice") or fields.get("old_price"), currency), price),
         currency=currency,
         availability=_availability(attributes, fields),
         external_id=attributes.get("id") or None,

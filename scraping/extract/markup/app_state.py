@@ -13,7 +13,7 @@ from scraping.extract.markup.script_data import ScriptRecord, read_records
 from scraping.extract.page import Page
 from scraping.gtin import valid_gtin
 from scraping.item import Availability, Item
-from scraping.prices import parse_stated_price
+from scraping.prices import parse_stated_price, valid_old_price
 
 # Keys are compared in lower case without `_`, `-`, and a leading "product" or "item".
 _NAMES = ("name", "title", "displayname")
@@ -82,7 +82,7 @@ def record_item(fields: Thing, record: ScriptRecord, page: Page, likely_currency
         url=page.url,
         title=properties.text(fields, *_NAMES),
         price=price,
-        old_price=former if former and price and former > price else None,
+        old_price=valid_old_price(former, price),
         currency=currency,
         availability=_stock(fields),
         sku=properties.text(fields, "sku"),

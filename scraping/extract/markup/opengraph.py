@@ -8,7 +8,7 @@ from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.extract.page import Page
 from scraping.gtin import isbn_as_gtin
 from scraping.item import Item
-from scraping.prices import parse_stated_price
+from scraping.prices import parse_stated_price, valid_old_price
 
 
 class OpenGraph:
@@ -35,7 +35,7 @@ class OpenGraph:
             url=self._page.url,
             title=one_line(self._first("title")),
             price=price,
-            old_price=former if former and price and former > price else None,
+            old_price=valid_old_price(former, price),
             currency=currency,
             availability=parse_availability(self._first("availability")),
             sku=one_line(self._first("retailer_item_id", "retailer_part_no", "sku")),

@@ -14,7 +14,7 @@ from scraping.extract.markup.variants import default_variant
 from scraping.extract.page import Page
 from scraping.gtin import valid_gtin
 from scraping.item import Availability, Item, Variant
-from scraping.prices import parse_stated_price
+from scraping.prices import parse_stated_price, valid_old_price
 
 _SHOPIFY_META = re.compile(r'var meta = (?=\{"product":)')
 _SHOPIFY_CURRENCY = re.compile(r'Shopify\.currency = \{"active":"([A-Z]{3})"')
@@ -78,7 +78,7 @@ def _shopify_variant(variant: Thing, address: str, option_names: list[str | None
         sku=one_line(variant.get("sku")),
         gtin=valid_gtin(one_line(variant.get("barcode")) or ""),
         price=price,
-        old_price=former if former and price and former > price else None,
+        old_price=valid_old_price(former, price),
         availability=_stock(variant.get("available")),
         options={name: value for name, value in chosen if name and value},
         image_url=page.absolute(properties.address(variant, "featured_image")),
@@ -130,7 +130,7 @@ def _woo_variant(
         url=page.absolute(f"{page.url.partition('#')[0].partition('?')[0]}?{query}") if query else None,
         sku=one_line(variation.get("sku")),
         price=price,
-        old_price=former if former and price and former > price else None,
+        old_price=valid_old_price(former, price),
         availability=_stock(variation.get("is_in_stock")),
         options=options,
         image_url=page.absolute(properties.address(variation, "image")),

@@ -1,8 +1,10 @@
-"""Money as feeds write it."""
+"""Money and pictures as feeds write it."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
+from scraping import urls
 from scraping.prices import parse_stated_price
 
 _NUMBER_AND_CODE = re.compile(r"(-?[\d.]+) ?[A-Za-z]{3}")
@@ -21,5 +23,5 @@ def currency_code(text: str | None) -> str | None:
     return _RETIRED_CODES.get(code, code) if re.fullmatch("[A-Z]{3}", code) else None
 
 
-def former_price(old: Decimal | None, price: Decimal | None) -> Decimal | None:
-    return old if old and price and old > price else None
+def pictures(base: str, addresses: Iterable[str | None]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (urls.absolute(base, address) for address in addresses))))
