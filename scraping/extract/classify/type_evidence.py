@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from scraping import urls
 from scraping.extract import addresses
+from scraping.extract.ancestors import lineage
 from scraping.extract.automatic import AutomaticReader
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.cards import Card
@@ -40,6 +41,7 @@ _SORT_CONTROL = (
 )
 # A price filter has two ends.
 _SLIDER = 'input:is([type="range"], [name*="price" i]:not([type="hidden"])), [role="slider"]'
+_FILTER_NAME = re.compile("filter|facet|refine", re.IGNORECASE)
 _STATED_PRICE = 'meta:is([property^="product:price" i], [property^="og:price" i])'
 _TEXTS_NEAR_HEADLINE = 60
 _PROSE = 2500
@@ -184,11 +186,7 @@ class TypeEvidence:
         return {node.mem_id for card in self._cards for node in card.nodes}
 
     def _in_card(self, node: LexborNode | None) -> bool:
-        for _ in range(25):
-            if node is None or node.mem_id in self._card_ids:
-                break
-            node = node.parent
-        return node is not None and node.mem_id in self._card_ids
+        return any(above.mem_id in self._card_ids for above in lineage(node, 26))
 
     def _own_buy_buttons(self) -> int:
         controls = self._tree.css(
@@ -243,14 +241,9 @@ def _texts_from(start: LexborNode | None) -> Iterator[tuple[LexborNode, str]]:
 
 
 def _is_filter(node: LexborNode | None) -> bool:
-    for level in range(6):
-        if node is None:
-            break
-        if level < 3 and node.tag not in ("body", "main") and len(node.css(_SLIDER)) == 2:
+    for level, above in enumerate(lineage(node, 6)):
+        if level < 3 and above.tag not in ("body", "main") and len(above.css(_SLIDER)) == 2:
             return True
-        if node.tag in ("a", "aside", "nav") or re.search(
-            "filter|facet|refine", node.attributes.get("class") or "", re.IGNORECASE
-        ):
+        if above.tag in ("a", "aside", "nav") or _FILTER_NAME.search(above.attributes.get("class") or ""):
             return True
-        node = node.parent
     return False

@@ -7,6 +7,7 @@ from itertools import count, islice
 from selectolax.lexbor import LexborNode
 
 from scraping.extract.addresses import leads_to_page
+from scraping.extract.ancestors import lineage
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.bare_prices import bare_price
 from scraping.extract.grid.parts import UNREAD_TAGS, link_target, own_roles
@@ -14,7 +15,6 @@ from scraping.extract.grid.regions import Region, heads_showcase, is_control, re
 from scraping.extract.page import Page
 from scraping.extract.page.styles import is_hidden
 from scraping.extract.pricing.amounts import looks_like_price
-from scraping.extract.product.heading import lineage
 from scraping.extract.words import spaced
 
 _PAGER_LINK = 'a:is([href*="page=2"], [href*="/page/2"], [rel="next"], [rel="prev"])'

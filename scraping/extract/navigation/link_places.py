@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.pricing.amounts import has_amount
 from scraping.extract.words import any_of, spaced
 
@@ -45,33 +46,25 @@ def _wraps_page(node: LexborNode) -> bool:
 
 def is_named(anchor: LexborNode, name: re.Pattern[str], unless: re.Pattern[str] | None = None) -> bool:
     """Whether the link or an element close round it has such a class or id, nearer than one of `unless`."""
-    node: LexborNode | None = anchor
-    for _ in range(5):
-        if node is None or node.tag in ("body", "main"):
+    for node in lineage(anchor, 5):
+        if node.tag in ("body", "main"):
             break
         names = spaced(f"{node.attributes.get('class') or ''} {node.id or ''}")
         if name.search(names):
             return not _wraps_page(node)
         if unless and unless.search(names):
             break
-        node = node.parent
     return False
 
 
 def is_priced(anchor: LexborNode, texts: dict[int, str]) -> bool:
     """Whether the link belongs to a product's card, in a carousel or a menu as well as in a grid."""
-    node: LexborNode | None = anchor
-    for _ in range(6):
-        if node is None:
-            break
+    for node in lineage(anchor, 6):
         if node.mem_id not in texts:
-            targets = {(link.attributes["href"] or "").partition("#")[0] for link in node.css("a[href]")} - {
-                ""
-            }
-            is_card = len(targets) <= 1 or _CARD.search(spaced(node.attributes.get("class") or ""))
+            targets = {(link.attributes["href"] or "").partition("#")[0] for link in node.css("a[href]")}
+            is_card = len(targets - {""}) <= 1 or _CARD.search(spaced(node.attributes.get("class") or ""))
             texts[node.mem_id] = " ".join(node.text(separator=" ").split()) if is_card else ""
         text = texts[node.mem_id]
         if len(text) < 300 and has_amount(text):
             return not _PRICE_BAND.search(text.lower())
-        node = node.parent
     return False

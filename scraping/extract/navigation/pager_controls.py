@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.words import any_of, spaced
 
 _URL_ATTRIBUTES = (
@@ -117,10 +118,9 @@ def _own_names(node: LexborNode) -> str:
 
 def _names_from(node: LexborNode | None, levels: int) -> str:
     names = []
-    for _ in range(levels):
-        if node is None or node.tag == "body":
+    for above in lineage(node, levels):
+        if above.tag == "body":
             break
-        attributes = node.attributes
+        attributes = above.attributes
         names += [spaced(value) for name in ("class", "id", "aria-label") if (value := attributes.get(name))]
-        node = node.parent
     return " ".join(names)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 from selectolax.lexbor import LexborNode
 
 from scraping import urls
+from scraping.extract.ancestors import lineage
 from scraping.extract.navigation.page_numbers import (
     follows,
     is_first_page_of,
@@ -146,16 +147,12 @@ def _numbered_successor(page: Page, controls: list[Control]) -> str | None:
 
 def _comes_after_current(page: Page, link: LexborNode, number: int) -> bool:
     """Whether the pager's previous entry is the number before and stands for this page."""
-    node: LexborNode | None = link
-    for _ in range(3):
-        if node is None:
-            break
+    for node in lineage(link, 3):
         before = node.prev
         while before is not None and not re.search(r"\w", before.text() or ""):
             before = before.prev
         if before is not None:
             return re.findall(r"\d+", before.text())[-1:] == [str(number - 1)] and _is_current(page, before)
-        node = node.parent
     return False
 
 
@@ -190,9 +187,7 @@ def _unlinked_next(page: Page) -> str | None:
 
 
 def _form_href(page: Page, field: LexborNode) -> str | None:
-    form: LexborNode | None = field
-    while form is not None and form.tag != "form":
-        form = form.parent
+    form = next((node for node in lineage(field) if node.tag == "form"), None)
     if form is None:
         # A script puts the chosen button's value into this page's own address.
         path, _, query = page.url.partition("?")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.page import Page
 
 _COUNT = r"(\d{1,3}(?:[,.\s]\d{3})+|\d{1,7})(?![\d%+]|[.,]\d)"
@@ -100,13 +101,12 @@ def _short_texts_with_digits(page: Page) -> Iterator[tuple[str, LexborNode]]:
 
 
 def _is_in_place(text: LexborNode) -> bool:
-    node: LexborNode | None = text
-    while node is not None and node.tag not in ("body", "main"):
-        if node.tag in _ELSEWHERE or _ELSEWHERE_NAMES.search(
-            f"{node.id or ''} {node.attributes.get('class')}".strip()
-        ):
+    for node in lineage(text):
+        if node.tag in ("body", "main"):
+            break
+        names = f"{node.id or ''} {node.attributes.get('class')}".strip()
+        if node.tag in _ELSEWHERE or _ELSEWHERE_NAMES.search(names):
             return False
-        node = node.parent
     return True
 
 

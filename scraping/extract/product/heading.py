@@ -1,11 +1,10 @@
 """The element that names a page's product: everything else is judged by how near it is."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.markup.element_text import element_text
 from scraping.extract.markup.plain_text import one_line
 from scraping.extract.page import Page
@@ -53,16 +52,9 @@ def likeness(one: str, other: str) -> float:
     return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
-def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """The element and its ancestors."""
-    while node is not None and node.is_element_node:
-        yield node
-        node = node.parent
-
-
 def _obscurity(node: LexborNode) -> float:
     """A copy of the name in a hidden bar, a dialog, a logo or a card is a worse landmark than the heading."""
-    for above in islice(lineage(node), 6):
+    for above in lineage(node, 6):
         attributes = above.attributes
         if above.tag in ("body", "main"):
             break

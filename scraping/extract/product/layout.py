@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.page import Page
-from scraping.extract.product.heading import lineage
 from scraping.extract.product.roles import NO_ROLES, Roles, roles_of
 
 _UNREAD = frozenset(("script", "style", "svg", "noscript", "template", "iframe", "textarea", "-comment"))

@@ -6,11 +6,12 @@ import msgspec
 from selectolax.lexbor import LexborNode
 
 from scraping import urls
+from scraping.extract.ancestors import lineage
 from scraping.extract.markup.products import MAX_VARIANTS, read_item
 from scraping.extract.markup.schema import MarkedProduct, read_schema
 from scraping.extract.markup.variants import default_variant, variant_id
 from scraping.extract.page import Page
-from scraping.extract.product.heading import likeness, lineage
+from scraping.extract.product.heading import likeness
 from scraping.item import Item, Variant
 
 _RELATIONS = frozenset(

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from posixpath import splitext
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.grid.images import image_source
 from scraping.extract.markup.products import MAX_IMAGES
 from scraping.extract.page import Page
 from scraping.extract.product.claims import VISIBLE, Claim, Draft
-from scraping.extract.product.heading import likeness, lineage
+from scraping.extract.product.heading import likeness
 from scraping.extract.product.roles import roles_of
 
 _GALLERY = re.compile(r"gallery|thumbnails|product[-_]{0,2}(?:images|media|photos)", re.IGNORECASE)
@@ -42,7 +42,7 @@ def _shown(title: str, page: Page, by_name: bool) -> Iterator[str]:
     """The pictures of the gallery. `by_name` adds the first that is described by the product's name."""
     for image in page.tree.tags("img")[:_MAX_ELEMENTS]:
         is_named = by_name and likeness((image.attrs.get("alt") or "")[:300], title) >= 0.7
-        around = list(islice(lineage(image), _LEVELS))
+        around = list(lineage(image, _LEVELS))
         if not (is_named or any(_GALLERY.search(node.attrs.get("class") or "") for node in around)):
             continue
         link = next((node.attrs.get("href") or "" for node in around if node.tag == "a"), "")

@@ -9,13 +9,13 @@ from selectolax.lexbor import LexborNode
 
 from scraping import urls
 from scraping.extract import addresses
+from scraping.extract.ancestors import lineage
 from scraping.extract.automatic import AutomaticReader
 from scraping.extract.classify.empty_pages import says_not_found
 from scraping.extract.grid.cards import read_cards
 from scraping.extract.merging import ItemIndex, fill_gaps, origins_of
 from scraping.extract.navigation.pagination import onward_url
 from scraping.extract.page import Page
-from scraping.extract.product.heading import lineage
 from scraping.extract.recipe.values import addresses_in, as_node, read_fields, select
 from scraping.extract.result import Extraction, Link, PageType
 
