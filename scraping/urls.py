@@ -119,6 +119,15 @@ def split_query(url: str) -> tuple[str, list[str]]:
     return path, [pair for pair in query.split("&") if pair]
 
 
+def without_query(url: str) -> str:
+    """Without the fragment too."""
+    return url.partition("#")[0].partition("?")[0]
+
+
+def with_parameter(url: str, pair: str) -> str:
+    return f"{url}{'&' if '?' in url else '?'}{pair}"
+
+
 def parameters(url: str) -> dict[str, str]:
     return {_name(pair): pair.partition("=")[2] for pair in split_query(url)[1]}
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from scraping import urls
 from scraping.extract.documents.stream import Document, Malformed
 from scraping.extract.feeds.feed import Feed
 from scraping.item import Item
@@ -72,4 +73,4 @@ def following_page(url: str) -> str:
     url = url.partition("#")[0]
     page = f"page={number_in(url, 'page', 1) + 1}"
     following, replaced = _PAGE_PARAMETER.subn(page, url)
-    return following if replaced else f"{url}{'&' if '?' in url else '?'}{page}"
+    return following if replaced else urls.with_parameter(url, page)

@@ -145,7 +145,7 @@ def feed_url(page: Page) -> str | None:
     if not routed:
         path, mark, query = api.partition("?")
         url = path.rstrip("/") + _PRODUCTS + mark + query
-    return f"{url}{'&' if '?' in url else '?'}per_page={_MAX_PER_PAGE}"
+    return urls.with_parameter(url, f"per_page={_MAX_PER_PAGE}")
 
 
 def usual_url(shop: str) -> str:

@@ -95,7 +95,7 @@ def _linked_cards(page: Page, members: Sequence[Sequence[LexborNode]]) -> list[C
     for nodes, parts in zip(members, taken_apart, strict=True):
         href = None if _is_advert(parts) else main_link(parts, lambda href: linked_from[href] > 1)
         if href and (url := product_url(page, href)):
-            path = href.partition("?")[0].partition("#")[0]
+            path = urls.without_query(href)
             hrefs = {href, *(link.href for link in parts.links if path and link.href.startswith(path))}
             if titles := title_candidates(parts, hrefs):
                 cards.append(Card(Item(url=url), nodes, parts, hrefs, titles))

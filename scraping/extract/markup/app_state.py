@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from scraping import urls
 from scraping.availability import parse_availability
 from scraping.currencies import currency_code
 from scraping.extract.markup import properties
@@ -48,7 +49,7 @@ _SURELY_WHOLE_UNITS = 300
 def read_app_state(page: Page, titles: list[str], currency: str | None) -> Item | None:
     """`titles` are what the page calls itself, and `currency` is the likely one."""
     names = {_plain(part) for title in titles for part in (title, *re.split(r" [|–—-] ", title)[:1])}
-    path = page.url.partition("#")[0].partition("?")[0].rstrip("/").casefold().split("/")[3:]
+    path = urls.without_query(page.url).rstrip("/").casefold().split("/")[3:]
     marks = {*path[-1:], *re.findall(r"\d{5,}", "/".join(path))}
     for record in read_records(page):
         if not any("pric" in key or "Pric" in key for key in record.fields):

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from scraping import urls
 from scraping.currencies import currency_code
 from scraping.extract.markup import properties
 from scraping.extract.markup.embedded_json import JsonReader
@@ -41,7 +42,7 @@ def _shopify(page: Page) -> Item | None:
     whole = re.search(rf'\{{\s?"id":\s?{product["id"]},\s?"title":', page.text)
     if whole and _is_in_hundredths(theme := _literal_at(page, whole.start())):
         product |= theme
-    address = page.url.partition("#")[0].partition("?")[0]
+    address = urls.without_query(page.url)
     names = [one_line(name) for name in properties.scalars(product, "options")]
     listed = properties.children(product, "variants")[:MAX_VARIANTS]
     variants = [_shopify_variant(variant, address, names, page) for variant in listed]
@@ -127,7 +128,7 @@ def _woo_variant(
     return Variant(
         external_id=one_line(variation.get("variation_id")),
         title=one_line(" / ".join(options.values())),
-        url=page.absolute(f"{page.url.partition('#')[0].partition('?')[0]}?{query}") if query else None,
+        url=page.absolute(f"{urls.without_query(page.url)}?{query}") if query else None,
         sku=one_line(variation.get("sku")),
         price=price,
         old_price=valid_old_price(former, price),

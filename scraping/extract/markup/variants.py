@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qsl, unquote
 
+from scraping import urls
 from scraping.item import Variant
 
 _ID_PARAMETERS = ("variant", "variant_id", "variantid", "variation_id", "variationid", "id_product_attribute")
@@ -49,7 +50,7 @@ def _fit(variant: Variant, path: str, parameters: set[tuple[str, str]]) -> int:
 
 
 def _path(url: str) -> str:
-    return unquote(url.partition("#")[0].partition("?")[0].partition("://")[2]).rstrip("/").casefold()
+    return unquote(urls.without_query(url).partition("://")[2]).rstrip("/").casefold()
 
 
 def _parameters(url: str) -> set[tuple[str, str]]:

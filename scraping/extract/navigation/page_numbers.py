@@ -51,7 +51,7 @@ def is_first_page_of(url: str, here: str) -> bool:
 def with_page_number(url: str, number: str) -> str:
     match = _NUMBER.search(url)
     if match is None:
-        return f"{url}{'&' if '?' in url else '?'}page={number}"
+        return urls.with_parameter(url, f"page={number}")
     start, end = match.span(match.lastindex or 1)
     return url[:start] + number + url[end:]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from scraping import urls
 from scraping.extract.ancestors import lineage
 from scraping.extract.page import Page
 from scraping.extract.product.roles import NO_ROLES, Roles, roles_of
@@ -71,7 +72,7 @@ class Layout:
         self._heading_is_ahead = heading is not None
         self._styles = page.styles
         self.round_heading = {node.mem_id for node in lineage(heading)}
-        self._own_path = page.url.partition("#")[0].partition("?")[0]
+        self._own_path = urls.without_query(page.url)
         self._pieces: list[str] = []
         self._line_is_open = False
         if body := page.tree.body:
