@@ -23,7 +23,8 @@ def read_sitemap(response: Response) -> Iterator[Link] | None:
     """The entries, or None when the body is no sitemap. The iterator raises `Malformed`."""
     document = Document(response)
     if document.root in _XML_FORMATS and not is_merchant_feed(document):
-        return _links(document, _xml_entries(document, *_XML_FORMATS[document.root]))
+        names, read_entry = _XML_FORMATS[document.root]
+        return _links(document, map(read_entry, records(document.text(), names)))
     if _ADDRESS_LIST.match(document.head):
         return _links(document, _text_entries(document))
     return None
@@ -49,12 +50,6 @@ def _resolve(base: str, address: str) -> str | None:
 
 def _text_entries(document: Document) -> Iterator[_Address]:
     return ((line, None) for line in map(str.strip, document.lines()) if _ABSOLUTE.match(line))
-
-
-def _xml_entries(
-    document: Document, names: set[str], read: Callable[[Element], _Address]
-) -> Iterator[_Address]:
-    return map(read, records(document.text(), names))
 
 
 def _sitemap_entry(record: Element) -> _Address:

@@ -92,11 +92,11 @@ def read(document: Document) -> Feed:
     cookie = _CURRENCY_COOKIE.search(document.response.headers.get("set-cookie", ""))
     named = cookie or _ADDRESS_CURRENCY.search(document.url)
     items = (_item(product, shop, named and named[1]) for product in products)
-    next_url = _next_url(document.url, len(products))
-    is_capped = not next_url and len(products) >= min(
-        number_in(document.url, "limit", _DEFAULT_LIMIT), _MAX_LIMIT
-    )
-    return Feed(items, next_url, is_capped=is_capped)
+    limit = min(number_in(document.url, "limit", _DEFAULT_LIMIT), _MAX_LIMIT)
+    # Only an empty page is the end, but Shopify refuses to page past its cap.
+    at_cap = (number_in(document.url, "page", 1) + 1) * limit > _MAX_PRODUCTS
+    next_url = following_page(document.url) if products and not at_cap else None
+    return Feed(items, next_url, is_capped=at_cap and len(products) >= limit)
 
 
 def feed_url(page: Page) -> str | None:
@@ -125,13 +125,6 @@ def _market(page: Page) -> str:
         return root[1]
     path = _MARKET_PATH.match(page.url.removeprefix(urls.origin(page.url)))
     return path[0] if path else ""
-
-
-def _next_url(url: str, count: int) -> str | None:
-    """Only an empty page is the end, but Shopify refuses to page past its cap."""
-    limit = min(number_in(url, "limit", _DEFAULT_LIMIT), _MAX_LIMIT)
-    at_cap = (number_in(url, "page", 1) + 1) * limit > _MAX_PRODUCTS
-    return None if not count or at_cap else following_page(url)
 
 
 def _item(product: _ShopifyProduct, shop: str, currency: str | None) -> Item:

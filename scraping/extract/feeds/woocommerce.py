@@ -100,7 +100,8 @@ def read(document: Document) -> Feed:
     variation_ids = {variation.id for entry in entries for variation in entry.variations}
     variations = {entry.id: entry for entry in entries if entry.id and entry.id in variation_ids}
     products = [entry for entry in entries if entry.id not in variation_ids]
-    items = (_item(product, url, variations) for product in products if (url := _address(product, document)))
+    addressed = ((product, urls.absolute(document.url, product.permalink)) for product in products)
+    items = (_item(product, url, variations) for product, url in addressed if url)
     total = document.response.headers.get("x-wp-total", "").strip()
     return Feed(
         items,
@@ -164,10 +165,6 @@ def _has_more(document: Document, count: int) -> bool:
         return number_in(document.url, "page", 1) < int(pages)
     per_page = min(number_in(document.url, "per_page", _DEFAULT_PER_PAGE), _MAX_PER_PAGE)
     return count >= per_page or 'rel="next"' in headers.get("link", "")
-
-
-def _address(product: _WooProduct, document: Document) -> str | None:
-    return urls.absolute(document.url, product.permalink)
 
 
 def _item(product: _WooProduct, url: str, variations: dict[int, _WooProduct]) -> Item:

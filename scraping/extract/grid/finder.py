@@ -37,8 +37,7 @@ class Grid:
     breaks: list[int] = field(default_factory=list)
 
 
-def find_grid(page: Page, stated: StatedProducts | None = None) -> Grid:
-    stated = stated or StatedProducts(page)
+def find_grid(page: Page, stated: StatedProducts) -> Grid:
     survey = Survey(page)
     grid = _best_grid(page, survey, stated)
     if not grid.cards and survey.has_veiled_grid and not says_empty(page):

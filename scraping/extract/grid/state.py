@@ -9,7 +9,7 @@ from scraping.extract import addresses
 from scraping.extract.markup import properties
 from scraping.extract.markup.app_state import by_plain_key, record_item
 from scraping.extract.markup.properties import Thing
-from scraping.extract.markup.script_data import ScriptRecord, read_records
+from scraping.extract.markup.script_data import read_records
 from scraping.extract.page import Page
 from scraping.item import Item
 
@@ -42,7 +42,7 @@ def state_items(page: Page) -> list[Item]:
     whole_units = _counts_whole_units(records)
     items = []
     for fields in records:
-        item = record_item(fields, ScriptRecord(fields, whole_units), page, None)
+        item = record_item(fields, page, None, whole_units)
         if cents := next(
             (value for value in properties.scalars(fields, *_CENTS) if isinstance(value, int)), None
         ):

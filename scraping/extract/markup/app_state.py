@@ -10,7 +10,7 @@ from scraping.currencies import currency_code
 from scraping.extract.markup import properties
 from scraping.extract.markup.plain_text import paragraphs
 from scraping.extract.markup.properties import Thing
-from scraping.extract.markup.script_data import ScriptRecord, read_records
+from scraping.extract.markup.script_data import read_records
 from scraping.extract.page import Page
 from scraping.gtin import valid_gtin
 from scraping.item import Availability, Item
@@ -59,7 +59,7 @@ def read_app_state(page: Page, titles: list[str], currency: str | None) -> Item 
         is_own = _plain(name or "") in names or any(
             str(v).casefold() in marks for v in properties.scalars(fields, *_IDS)
         )
-        if name and is_own and (item := record_item(fields, record, page, currency)).price:
+        if name and is_own and (item := record_item(fields, page, currency, record.for_analytics)).price:
             return item
     return None
 
@@ -72,11 +72,11 @@ def by_plain_key(fields: dict[str, Any]) -> Thing:
     return {_KEY_NOISE.sub("", key.lower()): value for key, value in fields.items()}
 
 
-def record_item(fields: Thing, record: ScriptRecord, page: Page, likely_currency: str | None) -> Item:
+def record_item(fields: Thing, page: Page, likely_currency: str | None, never_in_cents: bool) -> Item:
     groups = [fields, *map(by_plain_key, properties.children(fields, *_PRICES, *_PRICE_GROUPS)[:3])]
     codes = (currency_code(properties.text(group, "currency", "currencycode") or "") for group in groups)
     currency = next(filter(None, codes), None)
-    whole_units = record.for_analytics or (currency or likely_currency) not in _PRICED_IN_CENTS
+    whole_units = never_in_cents or (currency or likely_currency) not in _PRICED_IN_CENTS
     price = _amount(fields, (*_PRICES, *_PRICE_GROUPS), whole_units)
     former = next(filter(None, (_amount(group, _FORMER_PRICES, whole_units) for group in groups)), None)
     return Item(

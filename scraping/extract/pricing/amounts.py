@@ -23,8 +23,7 @@ from scraping.prices import Amount, find_amounts, tidy
 # "conditional" is for members, subscribers or bulk buyers; "other" is an instalment, a saving or a charge.
 Kind = Literal["plain", "current", "regular", "net", "former", "conditional", "per_measure", "other"]
 
-_NOT_PAYABLE = ("other", "per_measure", "conditional", "former")
-_PAYABLE = ("net", "regular", "current")
+_NOT_PAYABLE: tuple[Kind, ...] = ("other", "per_measure", "conditional", "former")
 _DIGIT = re.compile(r"\d")
 # "S/4HANA" is not four soles.
 _REST_OF_A_NAME = re.compile(r"(?<=\d)(?<![.,]\d\d)(?!OFF)[A-Z]{3,}")
@@ -241,7 +240,7 @@ def _marks(
             marks |= own & {"price"}
             outer_marks |= own & {"conditional", "other"} if "price" not in own else own & {"conditional"}
         elif "price" in marks:
-            marks |= own - set(_NOT_PAYABLE[:3])
+            marks |= own - {"other", "per_measure", "conditional"}
             outer_marks |= own
         else:
             marks |= own
@@ -255,18 +254,18 @@ def _kind(said: set[str], nearby: set[str], marks: set[str], outer_marks: set[st
         return "former", True
     for kind in _NOT_PAYABLE:
         if kind in said:
-            return cast(Kind, kind), True
+            return kind, True
     for kind in _NOT_PAYABLE:
         if kind in marks:
             # Some shops call their only price the unit price, or the old one.
-            return cast(Kind, kind), kind in ("other", "conditional") or kind in nearby
+            return kind, kind in ("other", "conditional") or kind in nearby
     for kind in _NOT_PAYABLE:
         if kind in nearby | outer_marks and "regular" not in said | nearby:
-            return cast(Kind, kind), False
+            return kind, False
     for source in (said, nearby, marks):
         if "net" in source and "gross" not in said | source:
             return "net", True
-    found = (kind for source in (said, nearby, marks) for kind in _PAYABLE[1:] if kind in source)
+    found = (kind for source in (said, nearby, marks) for kind in ("regular", "current") if kind in source)
     return cast(Kind, next(found, "plain")), True
 
 
@@ -283,12 +282,12 @@ def looks_like_price(text: str, is_named: bool, currency: str | None) -> bool:
     return _could_be_price(text, numbers) and (is_named or says_price(text[: numbers[0].start]))
 
 
-def amounts_in(text: str, currency: str | None = None) -> tuple[str, list[Amount]]:
+def amounts_in(text: str) -> tuple[str, list[Amount]]:
     """The text made tidy, and the amounts in it that have a currency sign."""
     if not _DIGIT.search(text):
         return text, []
-    text, numbers = _numbers(text, currency, None)
-    return text, [amount for amount in numbers if _is_money(amount, text, currency)]
+    text, numbers = _numbers(text, None, None)
+    return text, [amount for amount in numbers if _is_money(amount, text, None)]
 
 
 def has_amount(text: str) -> bool:

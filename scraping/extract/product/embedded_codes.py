@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from scraping.extract.markup.embedded_json import unescape
 from scraping.extract.markup.plain_text import one_line
@@ -52,7 +53,7 @@ def embedded_brand(page: Page, item: Item) -> str | None:
 
 
 def _first(pattern: re.Pattern[str], page: Page) -> Iterator[re.Match[str]]:
-    return (match for match, _ in zip(pattern.finditer(page.text), range(_MAX_MATCHES), strict=False))
+    return islice(pattern.finditer(page.text), _MAX_MATCHES)
 
 
 def _is_beside(match: re.Match[str], item: Item, *names: str) -> bool:

@@ -16,7 +16,7 @@ from scraping.extract.grid.cards import read_cards
 from scraping.extract.merging import ItemIndex, fill_gaps, origins_of
 from scraping.extract.navigation.pagination import onward_url
 from scraping.extract.page import Page
-from scraping.extract.recipe.values import addresses_in, as_node, read_fields, select
+from scraping.extract.recipe.values import addresses_in, as_node, is_element, read_fields, select
 from scraping.extract.result import Extraction, Link, PageType
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def type_by_recipe(page: Page, recipe: Mapping[str, str], automatic: PageType) -
 
 
 def _cards(page: Page, recipe: Mapping[str, str]) -> list["Selector"]:
-    return [card for card in select(page.selector, recipe.get("item")) if hasattr(card.root, "tag")]
+    return [card for card in select(page.selector, recipe.get("item")) if is_element(card)]
 
 
 def apply_recipe(reader: AutomaticReader, recipe: Mapping[str, str], result: Extraction) -> None:
@@ -91,7 +91,7 @@ def _overrule_product(page: Page, recipe: Mapping[str, str], result: Extraction)
 def _without_cards(page: Page, card_selector: str) -> "Selector":
     scope = type(page.selector)(root=deepcopy(page.selector.root), type="html")
     for card in select(scope, card_selector):
-        if hasattr(card.root, "tag") and card.root.getparent() is not None and not card.css("h1"):
+        if is_element(card) and card.root.getparent() is not None and not card.css("h1"):
             card.drop()
     return scope
 

@@ -40,7 +40,7 @@ def select(scope: "Selector", selector: str | None) -> list["Selector"]:
 def addresses_in(page: Page, matches: list["Selector"]) -> Iterator[str]:
     """Matched attributes as addresses; for a matched element, the links in it or round it."""
     for match in matches:
-        hrefs = [match.get()] if not _is_element(match) else _links_of(match)
+        hrefs = [match.get()] if not is_element(match) else _links_of(match)
         yield from (urls.normalise(url) for href in hrefs if href[:1] != "#" and (url := page.absolute(href)))
 
 
@@ -80,7 +80,7 @@ def _first(texts: list[str], parse: Callable[[str], Value | None]) -> Value | No
     return next((value for text in texts if (value := parse(text)) is not None), None)
 
 
-def _is_element(match: "Selector") -> bool:
+def is_element(match: "Selector") -> bool:
     return hasattr(match.root, "tag")
 
 
@@ -98,17 +98,11 @@ def as_node(match: "Selector") -> LexborNode | None:
 
 
 def _text(match: "Selector") -> str:
-    if not _is_element(match):
+    if not is_element(match):
         return " ".join(str(match.get()).split())
     if match.root.tag in ("meta", "link", "input", "img"):
-        return next(
-            (
-                value.strip()
-                for name in ("content", "href", "value", "alt")
-                if (value := match.attrib.get(name))
-            ),
-            "",
-        )
+        values = (match.attrib.get(name) for name in ("content", "href", "value", "alt"))
+        return next(filter(None, values), "").strip()
     tree = parse_html(_BLOCK_END.sub(r" \1", match.get()))
     if match.root.tag != "script":
         tree.strip_tags(["script", "style"])
@@ -118,7 +112,7 @@ def _text(match: "Selector") -> str:
 def _price(page: Page, matches: list["Selector"], currency: str | None) -> Decimal | None:
     """An element may hold split cents or a struck price too, so it is read as a card's would be."""
     for match in matches:
-        node = as_node(match) if _is_element(match) and len(match.root) else None
+        node = as_node(match) if is_element(match) and len(match.root) else None
         if node and (price := price_in(page, node, currency)):
             return price
         text = _text(match)
@@ -130,12 +124,10 @@ def _price(page: Page, matches: list["Selector"], currency: str | None) -> Decim
 
 
 def _image(match: "Selector") -> str:
-    if not _is_element(match):
-        return (
-            _text(match).partition(", ")[0].rsplit(" ", 1)[0]
-            if re.search(r" \d+[wx]\b", _text(match))
-            else _text(match)
-        )
+    if not is_element(match):
+        text = _text(match)
+        is_srcset = re.search(r" \d+[wx]\b", text)
+        return text.partition(", ")[0].rsplit(" ", 1)[0] if is_srcset else text
     sources = (
         image_source(dict(image.attrib)) for image in match.xpath("descendant-or-self::img | .//source")
     )
@@ -146,7 +138,7 @@ def _spec(row: "Selector") -> tuple[str, str] | None:
     """A row of two cells, a `dt` with its `dd`, or a line such as "Weight: 2 kg"."""
     cells = (
         row.xpath("self::dt | self::dt/following-sibling::dd[1] | self::*[not(self::dt)]/*")
-        if _is_element(row)
+        if is_element(row)
         else []
     )
     name, value = (_text(cell) for cell in cells) if len(cells) == 2 else _text(row).partition(":")[::2]
