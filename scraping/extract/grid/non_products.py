@@ -71,9 +71,8 @@ def _is_category_tile(card: Card) -> bool:
     if card.item.availability or not any(_FROM.match(text.value) for text in card.parts.texts):
         return False
     named = re.search("categor|department", card.nodes[0].attributes.get("class") or "", re.IGNORECASE)
-    return bool(named or _CATEGORY_PATH.search(card.item.url)) and not addresses.may_name_product(
-        card.item.url
-    )
+    url = card.item.url
+    return bool(named or _CATEGORY_PATH.search(url)) and not addresses.may_name_product(url)
 
 
 def is_slogan(card: Card) -> bool:

@@ -98,9 +98,8 @@ def _woocommerce(page: Page) -> Item | None:
         return None
     form = page.tree.css_first(f'form[data-product_variations][data-product_id="{post[1]}"]')
     written = (form.attributes["data-product_variations"] if form else None) or ""
-    variations = properties.children({"all": next(JsonReader().documents(written), None)}, "all")[
-        :MAX_VARIANTS
-    ]
+    document = next(JsonReader().documents(written), None)
+    variations = properties.children({"all": document}, "all")[:MAX_VARIANTS]
     labels = {
         (select.attrs.get("name"), option.attrs.get("value")): one_line(option.text())
         for select in (form.css("select") if form else ())

@@ -50,9 +50,8 @@ def read_item(product: Thing, page: Page) -> Item:
     """The item's `url` is empty when the markup gives none."""
     offers = _in_one_currency(read_offers(product), page)
     # A member with nothing but an address is sold on a page of its own.
-    members = [m for m in properties.children(product, "hasvariant") if m.keys() & {"offers", "sku"}][
-        :MAX_VARIANTS
-    ]
+    listed = properties.children(product, "hasvariant")
+    members = [member for member in listed if member.keys() & {"offers", "sku"}][:MAX_VARIANTS]
     members_offers = [read_offers(member, limit=3)[0] for member in members]
     variants = [_variant(member, offer, page) for member, offer in zip(members, members_offers, strict=True)]
     variants = variants or [_variant(offer.thing, offer, page) for offer in offers]

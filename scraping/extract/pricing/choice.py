@@ -51,9 +51,8 @@ def _replaces(other: ShownAmount, best: ShownAmount, amounts: Sequence[ShownAmou
         return False
     if best.kind == "net" or (other.is_called("gross") and not best.is_called("gross")):
         return best.value < other.value <= best.value * _HIGHEST_TAX
-    if not best.value * _DEEPEST_CUT < other.value < best.value or best.is_called("gross") > other.is_called(
-        "gross"
-    ):
+    loses_tax = best.is_called("gross") and not other.is_called("gross")
+    if loses_tax or not best.value * _DEEPEST_CUT < other.value < best.value:
         return False
     if (best.kind, other.kind) in (
         ("regular", "current"),
@@ -73,10 +72,8 @@ def _are_pair(higher: ShownAmount, lower: ShownAmount, amounts: Sequence[ShownAm
     if _stand_apart(higher, lower) or (starts_range and not higher.is_called("from")):
         return False
     first, last = sorted((higher.sighting.index, lower.sighting.index))
-    between = {a.value for a in amounts if first < a.sighting.index < last and a.is_payable} - {
-        higher.value,
-        lower.value,
-    }
+    between = {a.value for a in amounts if first < a.sighting.index < last and a.is_payable}
+    between -= {higher.value, lower.value}
     adjacent = last - first <= 4 and abs(higher.line - lower.line) <= 2 and not between
     is_cut = higher.value * _DEEPEST_UNMARKED_CUT < lower.value < higher.value or _percentage_fits(
         higher, lower

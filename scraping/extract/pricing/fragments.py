@@ -129,7 +129,7 @@ def _continued(last: ShownText, text: ShownText, elements: Elements) -> str | No
             and not whole["sign"]
             and (whole["mark"] or (in_one_price and inline))
         )
-        is_group = is_group and not currencies.signs_in(text.value[3:]) * bool(_SIGNED_END.search(last.value))
+        is_group = is_group and not (currencies.signs_in(text.value[3:]) and _SIGNED_END.search(last.value))
         return f"{whole['head']}{whole['mark'] or ' '}{text.value}" if is_group else None
     is_signed = bool(whole["sign"] or _SIGNED_END.search(whole["head"]))
     if is_signed and (cents["before"] or cents["after"]):

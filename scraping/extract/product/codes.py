@@ -72,9 +72,8 @@ def _repeated_number(shown: Shown, path: str) -> str | None:
 def _in_attribute(page: Page) -> str | None:
     """The SKU that the page gives its scripts, if there is only one."""
     holders = (node.attributes for node in page.tree.css("[data-product-sku], [data-sku]"))
-    codes = {one_line(holder.get("data-product-sku") or holder.get("data-sku")) for holder in holders} - {
-        None
-    }
+    codes = {one_line(holder.get("data-product-sku") or holder.get("data-sku")) for holder in holders}
+    codes.discard(None)
     code = codes.pop() if len(codes) == 1 else None
     return None if code and "," in code else code
 

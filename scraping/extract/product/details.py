@@ -72,10 +72,8 @@ def _breadcrumbs(page: Page, title: str) -> str | None:
 
 
 def _marked_crumbs(page: Page) -> list[tuple[str, str | None]]:
-    trails = read_schema(page).of_type("breadcrumblist")[:1]
-    entries = [entry for trail in trails for entry in properties.children(trail, "itemlistelement")][
-        :_MAX_CRUMBS
-    ]
+    trails = read_schema(page).of_type("breadcrumblist")
+    entries = properties.children(trails[0], "itemlistelement")[:_MAX_CRUMBS] if trails else []
     crumbs = (
         (properties.text(entry, "name", "item"), properties.address(entry, "item")) for entry in entries
     )
@@ -95,14 +93,12 @@ def _add_widget_reviews(draft: Draft, page: Page) -> None:
         about = [
             thing for thing in found if "itemreviewed" in thing and _is_about(thing, draft.item.title or "")
         ]
-        rating, count = read_rating(
-            {"aggregaterating": [t for t in about if "aggregaterating" in properties.types(t)]}
-        )
+        ratings = [thing for thing in about if "aggregaterating" in properties.types(thing)]
+        reviews = [thing for thing in about if "review" in properties.types(thing)]
+        rating, count = read_rating({"aggregaterating": ratings})
         draft.offer("rating", rating, syntax)
         draft.offer("review_count", count, syntax)
-        draft.offer(
-            "reviews", read_reviews({"review": [t for t in about if "review" in properties.types(t)]}), syntax
-        )
+        draft.offer("reviews", read_reviews({"review": reviews}), syntax)
 
 
 def _is_about(review: Thing, title: str) -> bool:

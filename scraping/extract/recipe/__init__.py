@@ -61,12 +61,10 @@ def as_xpath(selector: str) -> str:
         _check_functions(xpath)
         Selector(text=_PROBE).xpath(xpath)
     except (SelectorError, ValueError, RecursionError) as error:
-        cause = " ".join(str(error).removeprefix("XPath error: ").partition(" in ")[0].split())[:100].rstrip(
-            "."
-        )
-        raise BadRecipe(
-            f"{selector[:80]!r} is not valid {'XPath' if is_xpath else 'CSS'} ({cause})."
-        ) from None
+        message = str(error).removeprefix("XPath error: ").partition(" in ")[0]
+        cause = " ".join(message.split())[:100].rstrip(".")
+        language = "XPath" if is_xpath else "CSS"
+        raise BadRecipe(f"{selector[:80]!r} is not valid {language} ({cause}).") from None
     return xpath
 
 
