@@ -1,6 +1,10 @@
 """Command-line options that several commands share."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from django.core.management import CommandError
 
 from gifty import environment
 from gifty.local.ports import LOOPBACK
@@ -18,6 +22,14 @@ def count(text: str) -> int:
         return environment.count(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from error
+
+
+def read_input(file: str) -> bytes:
+    """The content of a FILE argument, where - is standard input."""
+    try:
+        return sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def _port(text: str) -> int:

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
@@ -72,15 +73,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _single(response: Response, page_type: str, recipe: Recipe) -> int:
-    try:
+    with closing(response):
         if response.spool and (feed := read_feed(response)):
             error = _print_feed(feed)
         else:
             result = extract(response, page_type, recipe=recipe)
             _write(_json(result.public(), indent=2 if sys.stdout.isatty() else None) + "\n")
             error = result.error
-    finally:
-        response.close()
     if error:
         print(f"gifty extract: {error}", file=sys.stderr)
     return 1 if error else 0
@@ -129,10 +128,8 @@ def _read_request(line: str, default_type: str, recipe: Recipe) -> Extraction:
         name.lower(): ", ".join(value) if isinstance(value, list) else str(value)
         for name, value in (request.headers or {}).items()
     }
-    try:
+    with closing(response):
         return extract(response, page_type, recipe=recipe)
-    finally:
-        response.close()
 
 
 def _json(value: Any, indent: int | None = None) -> str:

@@ -1,9 +1,8 @@
-import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from gifty.cli.options import read_input
 from sources.importing import BATCH_ROWS, import_sources
 
 
@@ -15,11 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
 
     def handle(self, *args: Any, file: str, dry_run: bool, **options: Any) -> None:
-        try:
-            data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        report = import_sources(data, dry_run=dry_run, progress=self._show_progress)
+        report = import_sources(read_input(file), dry_run=dry_run, progress=self._show_progress)
         for line, message in sorted(report.notes + report.errors):
             self.stderr.write(f"line {line}: {message}", str)
         counts = f"{report.created} new, {report.existing} already there, {len(report.errors)} bad."

@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentTypeError
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -9,6 +7,7 @@ from comparison.files.columns import ITEM_FIELDS, field_named
 from comparison.importing import import_items
 from comparison.models import Item, OwnShop
 from gifty.cli.matching import match_and_summarise
+from gifty.cli.options import read_input
 from scraping.currencies import currency_code
 from sources.models import Provider
 
@@ -44,11 +43,7 @@ class Command(BaseCommand):
             )
 
     def _load(self, file: str, dry_run: bool, columns: dict[str, str | None], currency: str) -> bool:
-        try:
-            data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        report = import_items(data, dry_run=dry_run, columns=columns, currency=currency)
+        report = import_items(read_input(file), dry_run=dry_run, columns=columns, currency=currency)
         if report.file:
             for name, place in report.file.columns.items():
                 self.stdout.write(f"{name:>11} ← {report.file.table.header.cells[place]}")

@@ -16,9 +16,7 @@ del,.stock,footer{color:#7d766d}footer{margin-top:3rem}
 """
 
 
-def layout(
-    title: str, content: str, menu: Iterable[DemoCategory] = (), head: str = "", name: str = NAME
-) -> str:
+def layout(title: str, content: str, menu: Iterable[DemoCategory], head: str, name: str) -> str:
     links = "".join(f'<a href="{category.path}">{category.title}</a>' for category in menu)
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
