@@ -72,7 +72,7 @@ def detail(product: DemoProduct, now: float, origin: str) -> str:
         "category": product.category.title,
         "description": product.description,
         "offers": {
-            "@type": "DemoOffer",
+            "@type": "Offer",
             "price": str(offer.price),
             "priceCurrency": CURRENCY,
             "availability": f"https://schema.org/{'InStock' if offer.in_stock else 'OutOfStock'}",

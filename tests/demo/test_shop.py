@@ -1,8 +1,10 @@
+import json
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 import httpx
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from gifty.demo import BlockingShop, ScriptedShop, Shop, serve
 from gifty.demo.catalogue import OFFER_SECONDS, PRODUCTS
@@ -65,6 +67,12 @@ def test_sitemap_in_robots_lists_every_product_page(shop):
     links = read(get(f"{shop}/robots.txt").text.split("Sitemap:")[1].strip()).links
     assert len({link.url for link in links}) == len(PRODUCTS)
     assert_as_offered([read(link.url).products[0] for link in links[::40]])
+
+
+def test_product_page_marks_its_offer_up_as_schema_org_does(shop):
+    script = LexborHTMLParser(get(shop + PRODUCTS[0].path).text).css_first('[type="application/ld+json"]')
+    markup = json.loads(script.text())
+    assert (markup["@type"], markup["offers"]["@type"]) == ("Product", "Offer")
 
 
 def test_ways_that_are_turned_off_leave_no_trace():
