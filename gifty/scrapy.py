@@ -18,6 +18,8 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
 from twisted.internet.threads import deferToThread
 
+from gifty.client import GiftyError
+
 logger = logging.getLogger(__name__)
 
 MAX_ITEMS = 1000
@@ -26,10 +28,6 @@ MAX_BYTES = 7 << 20
 MAX_PAUSE_SECONDS = 60
 _REFUSED_STATUS = "httperror/response_ignored_status_count/"
 _TROUBLE = ("log_count/ERROR", "log_count/CRITICAL", "retry/max_reached", "spider_exceptions/")
-
-
-class GiftyError(Exception):
-    """Gifty refused a request or could not be reached."""
 
 
 class Gate:
@@ -46,14 +44,15 @@ class Gate:
             try:
                 reply = self._client.post(path, content=body, headers={"Content-Type": "application/json"})
             except httpx.TransportError as error:
-                problem = f"Cannot reach Gifty at {self._client.base_url}: {error}"
+                failure = GiftyError("unreachable", f"Cannot reach Gifty at {self._client.base_url}: {error}")
                 continue
             if reply.is_success:
                 return reply.json()
-            problem = f"Gifty answered {reply.status_code} to {path}: {reply.text[:300]}"
+            detail = f"Gifty answered {reply.status_code} to {path}: {reply.text[:300]}"
+            failure = GiftyError("refused", detail)
             if not reply.is_server_error and reply.status_code not in (408, 429):
                 break
-        raise GiftyError(problem)
+        raise failure
 
     def close(self) -> None:
         self._client.close()
@@ -91,7 +90,7 @@ class GiftyPipeline:
     async def process_item(self, item: Any) -> Any:
         text = json.dumps(ItemAdapter(item).asdict(), default=_as_json)
         if len(text) > MAX_BYTES:
-            raise GiftyError(f"An item is larger than {MAX_BYTES >> 20} MiB.")
+            raise GiftyError("too_large", f"An item is larger than {MAX_BYTES >> 20} MiB.")
         # Taken before the wait, because other items arrive during it.
         full = self._take_batch() if self._bytes + len(text) > MAX_BYTES else []
         self._batch.append(text)
@@ -125,12 +124,12 @@ class GiftyPipeline:
 
     def _give_up(self, unsent: int, error: GiftyError) -> None:
         """Reading on would cost the shop requests for items that have nowhere to go."""
-        logger.error("%d items were not delivered. %s", unsent, error)
+        logger.error("%d items were not delivered. %s", unsent, error.detail)
         self._count("undelivered", unsent)
         self._gate.retries = 0
         if not self._failure and (engine := self._crawler.engine):
             deferred_from_coro(engine.close_spider_async(reason="gifty_unavailable"))
-        self._failure = str(error)
+        self._failure = error.detail
 
     async def _end_run(self, reason: str) -> None:
         try:
@@ -141,7 +140,7 @@ class GiftyPipeline:
                 run = await self._post(ending, json.dumps({"detail": doubt}))
                 logger.info("Gifty run %s is %s. %s", run["id"], run["state"], run["detail"] or "")
         except GiftyError as error:
-            logger.error("Gifty run %s stays open. %s", self._run_id, error)
+            logger.error("Gifty run %s stays open. %s", self._run_id, error.detail)
         finally:
             self._gate.close()
 
@@ -165,7 +164,7 @@ class GiftyPipeline:
     def _required(self, name: str) -> str:
         if value := str(self._crawler.settings.get(name) or os.environ.get(name, "")).strip():
             return value
-        raise GiftyError(f"Set {name} in the Scrapy settings or the environment.")
+        raise GiftyError("not_configured", f"Set {name} in the Scrapy settings or the environment.")
 
 
 def _as_json(value: object) -> object:
