@@ -14,7 +14,7 @@ from scraping.fetch.limiter import Limiter
 from sources.sql import release_connection
 
 if TYPE_CHECKING:
-    from scraping.fetch.browser import BrowserPool
+    from scraping.fetch.browser.pool import BrowserPool
 
 PING_SECONDS = 1
 
@@ -53,13 +53,13 @@ def address_guard() -> AddressGuard:
 
 
 def has_browser() -> bool:
-    from scraping.fetch.browser import find_chromium
+    from scraping.fetch.browser.executable import find_chromium
 
     return find_chromium(settings.CHROMIUM) is not None
 
 
 def browser_pool() -> "BrowserPool":
-    from scraping.fetch.browser import BrowserPool
+    from scraping.fetch.browser.pool import BrowserPool
 
     guard = address_guard()
     with _browsers_lock:

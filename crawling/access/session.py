@@ -10,9 +10,9 @@ from typing import Any
 from django.conf import settings
 
 from crawling.connections import address_guard, browser_pool
-from scraping.fetch import Request
 from scraping.fetch.deadline import Deadline
 from scraping.fetch.http import HttpSession
+from scraping.fetch.request import Request
 from scraping.response import Response
 from sources.models import Provider, Proxy
 

@@ -10,7 +10,7 @@ from django.db import DatabaseError, InterfaceError, connection
 
 from crawling.monitoring.cluster import Cluster, redis_error, redis_fault
 from gifty.dashboard import database
-from scraping.fetch.browser import find_chromium
+from scraping.fetch.browser.executable import find_chromium
 from scraping.fetch.proxies import redact
 from sources.models import Provider
 

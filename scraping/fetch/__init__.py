@@ -1,5 +1,1 @@
 """From a URL to a response or a typed failure. Every call is synchronous and may come from any thread."""
-
-from scraping.fetch.request import Request
-
-__all__ = ["Request"]

@@ -10,7 +10,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from scraping.fetch import dns
-from scraping.fetch.browser import BrowserPool, rendering, visit
+from scraping.fetch.browser import rendering, visit
+from scraping.fetch.browser.pool import BrowserPool
 from scraping.fetch.connections import tls_context
 from scraping.fetch.guard import AddressGuard
 from scraping.fetch.http import HttpSession

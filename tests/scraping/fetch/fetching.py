@@ -6,9 +6,9 @@ import pytest
 
 from scraping import clock
 from scraping.failures import ScrapeFailure
-from scraping.fetch import Request
 from scraping.fetch.deadline import Deadline
 from scraping.fetch.guard import AddressGuard
+from scraping.fetch.request import Request
 
 LOOPBACK = AddressGuard.from_text("127.0.0.1/32")
 USER_AGENT = "Gifty/test"

@@ -7,7 +7,9 @@ import psutil
 import pytest
 
 from scraping.failures import CapacityFailure, Interrupted, Shortage
-from scraping.fetch.browser import BrowserPool, find_chromium, keeper, process
+from scraping.fetch.browser import keeper, process
+from scraping.fetch.browser.executable import find_chromium
+from scraping.fetch.browser.pool import BrowserPool
 from tests.scraping.fetch.fetching import LOOPBACK, failure_of, request
 from tests.servers.misbehaving import MisbehavingShop
 from tests.waiting import wait_until
@@ -162,6 +164,7 @@ def test_chromium_is_found_in_the_setting_then_on_path_then_in_playwrights_newes
 
 
 def test_http_fetching_and_finding_chromium_do_not_load_playwright():
-    check = "import sys, scraping.fetch.http, scraping.fetch.browser; sys.exit('playwright' in sys.modules)"
+    modules = "scraping.fetch.http, scraping.fetch.browser.executable"
+    check = f"import sys, {modules}; sys.exit('playwright' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
