@@ -43,7 +43,7 @@ _QUANTITY = re.compile(
 )
 _TIMES = re.compile(r"(?<![\w.,])(?<!\d [x×] )(\d{1,3}) ?[x×х] ?(?=\d)")
 _TIMES_AFTER = re.compile(r" ?[x×х] ?(\d{1,3})(?![\w.,]| [x×])")
-# With these a measure or a count describes the thing, and is not an amount of it.
+# With these words a measure is not the amount sold: "max 120 kg", "puzzle, 1000 pieces".
 _NOT_CONTENTS = re.compile(
     r"\b(?:max|up to|bis|capacity|load|puzzle|jigsaw|[345]g (?:lte|wi-?fi))\b|\d ?[gt]b\b"
 )

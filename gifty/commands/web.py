@@ -13,7 +13,7 @@ from gifty.local import ports
 
 # Beyond the threads that waiting scrape calls may take, so that those never starve the admin.
 SPARE_THREADS = 16
-# Its lines go through Gifty's formatter, without one for every request.
+# Gunicorn's lines go through Gifty's formatter, without one for every request.
 GUNICORN_LOGGERS = {
     "gunicorn.error": {"level": "INFO", "handlers": [], "propagate": True},
     "gunicorn.access": {"level": "WARNING"},

@@ -39,7 +39,7 @@ def add_dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, An
 def _shops(providers: list[ProviderFacts]) -> dict[str, Any]:
     states = Counter(facts.state for facts in providers)
     troubled = [facts for facts in providers if facts.needs_attention]
-    # A queue that no worker serves is Gifty's fault, and is among the cluster's.
+    # A shop that only lacks a worker is left out here, because the cluster's faults already name it.
     failing = [facts for facts in troubled if facts.reason or facts.provider.state.error_streak]
     return {
         "providers": providers[:PROVIDERS_SHOWN],

@@ -56,7 +56,7 @@ PRICE = {
     "in_link_elsewhere": -2.5,
     "in_side_column": -1.0,
     "by_other_product": -3.0,
-    # Both of those, which leaves no doubt.
+    # Added when an amount is both in a side column and by another product.
     "in_side_box": -3.0,
     # Only amounts on one side of the heading can be a price and its former price.
     "above_heading": 0.0,

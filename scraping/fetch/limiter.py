@@ -106,7 +106,7 @@ class Limiter:
         """0.0 to go now, else the seconds to wait before asking again.
 
         Either way the holder's previous request counts as finished. An urgent caller that has to wait
-        goes ahead of all ordinary ones. `hold_off` is as the method, and saves a call.
+        goes ahead of all ordinary ones. `hold_off` first pauses everyone, as the method of that name does.
         """
         with _redis_errors():
             microseconds = self._acquire(

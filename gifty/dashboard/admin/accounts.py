@@ -17,7 +17,7 @@ class UserAdmin(auth.UserAdmin, ModelAdmin):
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
-    # An account is good for nothing but the admin, so what lets it in is asked for at once.
+    # Accounts serve only the admin, so the first form already asks for staff status and groups.
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "is_staff", "groups"]})]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

@@ -86,12 +86,12 @@ def atom_link(entry: Element) -> str:
 
 
 def _is_fatal(error: etree._LogEntry) -> bool:
-    """A prefix that the shop never declared is not, nor is what follows the end."""
+    """An undeclared prefix is tolerated, and so is text after the root element."""
     return error.level_name == "FATAL" and error.type_name != "ERR_DOCUMENT_END"
 
 
 def _refuse_second_document(root_tag: str, piece: str, rest: Iterator[str]) -> None:
-    """A cache's footer or a script may follow the end."""
+    """A cache's footer or a script may follow the root element, but a second root may not."""
     if any(root_tag in text for text in chain([piece.partition(f"</{root_tag[1:]}")[2]], rest)):
         raise Malformed("A second XML document follows the first.")
 

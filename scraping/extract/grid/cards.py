@@ -79,7 +79,7 @@ def read_cards(
 
 
 def _doubt_sold_out(page: Page, cards: list[Card]) -> None:
-    """A label that every card holds may be the template's, which a style sheet elsewhere shows where true."""
+    """A theme may put "Sold out" on every card, and hide it with a style sheet that is not read."""
     on_sale = sum(has_buy_button(card.parts) for card in cards)
     is_suspect = page.styles.are_incomplete and (on_sale > 0 or len(cards) >= _TOO_MANY_TO_SELL_OUT)
     if is_suspect or on_sale == len(cards) >= _MANY_CARDS:

@@ -17,7 +17,7 @@ from scraping.extract.navigation.totals import is_whole_list
 from scraping.extract.page import Page
 from scraping.extract.words import spaced
 
-# A group scores one for each priced product, so these weights say how many it takes to match one.
+# A priced product adds 1 to its group's score, and an unpriced one 0.3. The other two are factors.
 _UNPRICED = 0.3
 _DOUBTFUL = 0.05
 _SECTION = 0.9
@@ -56,7 +56,7 @@ def find_grid(page: Page, stated: StatedProducts) -> Grid:
 
 
 def _breaks(survey: Survey, groups: list[Group], cards: list[Card]) -> list[int]:
-    """The places of the headings that stand between cards, with some of `cards` still to come."""
+    """The places of the headings that follow a card and stand before the last of `cards`."""
     own = {card.nodes[0].mem_id for card in cards}
     members = [member for group in groups if not group.doubtful for member in group.members]
     last = max((member[0].place for member in members if member[0].node.mem_id in own), default=0)
@@ -101,7 +101,7 @@ def _best_grid(page: Page, survey: Survey, stated: StatedProducts, end: float = 
         priced = sum(card.price is not None for card in cards)
         score = _score(priced, len(cards), group)
         if len(cards) == 1 < len(read):
-            # Unlike siblings are the page's sections, and the card itself is further in.
+            # Siblings of which only one is a product are the page's sections. The real card is further in.
             score *= _SECTION
         elif 2 * priced >= len(group.members) > 1:
             settled.append(group)

@@ -56,7 +56,7 @@ def state_items(page: Page) -> list[Item]:
 
 def _product_records(page: Page) -> Iterator[Thing]:
     """Records with a name, a price and an address, except suggestions and other products' parts."""
-    # The records are kept so that their ids stay theirs.
+    # Holding each record keeps Python from giving its id() to another.
     passed_over: dict[int, Thing] = {}
     for record in read_records(page):
         is_product = False

@@ -11,7 +11,7 @@ from scraping.lazy import cached_property
 
 
 class StatedProducts:
-    """Both indexes leave out what stands for the page itself."""
+    """Both indexes leave out a product that has the page's own address."""
 
     def __init__(self, page: Page) -> None:
         self._page = page

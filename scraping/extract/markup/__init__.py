@@ -9,7 +9,7 @@ from scraping.extract.markup.schema import read_schema
 from scraping.extract.page import Page
 from scraping.item import Item
 
-# A thing is a product by its type or by its offers. An escape could spell either word.
+# Product markup holds the word "product" or "offer", unless its letters are escaped.
 _PRODUCT_SIGN = re.compile(r"product|offer|\\(?:u00|x)[4-7]")
 
 

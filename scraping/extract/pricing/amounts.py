@@ -25,7 +25,7 @@ Kind = Literal["plain", "current", "regular", "net", "former", "conditional", "p
 
 _NOT_PAYABLE: tuple[Kind, ...] = ("other", "per_measure", "conditional", "former")
 _DIGIT = re.compile(r"\d")
-# "S/4HANA" is not four soles.
+# "S/" is the sign of the Peruvian sol, but "S/4HANA" is a name.
 _REST_OF_A_NAME = re.compile(r"(?<=\d)(?<![.,]\d\d)(?!OFF)[A-Z]{3,}")
 _MAX_TEXT = 200
 _MAX_PRICE_TEXT = 60
@@ -236,7 +236,7 @@ def _marks(
         if not marks.isdisjoint(("current", "regular", "former")):
             own -= {"current", "regular", "former"} if "current" in marks else {"current"}
         if len(held.get(outer, ())) > 1:
-            # What holds several amounts tells none of them apart, unless it is a table of conditions.
+            # The name of an element round several amounts does not say which of them it is about.
             marks |= own & {"price"}
             outer_marks |= own & {"conditional", "other"} if "price" not in own else own & {"conditional"}
         elif "price" in marks:

@@ -19,7 +19,7 @@ from scraping.item import Item
 
 
 class ProductPage:
-    """A page seen as one product's. Looking comes first, since it also tells whether the page is one."""
+    """A page seen as one product's. What `__init__` finds also serves to tell the page's type."""
 
     def __init__(self, page: Page) -> None:
         self._page = page

@@ -35,7 +35,7 @@ def main_products(
         is_here = bool(item.url) and _address_key(item.url) in own_keys
         holds_heading = node is not None and node.mem_id in round_heading
         name = max((likeness(item.title or "", title) for title in titles), default=0)
-        # Lone microdata may still be a card, which then has a name and is apart from the heading.
+        # A page's only microdata product may still be a card, if it has a name and the page a heading.
         is_alone = written[product.syntax] == 1 and (node is None or heading is None or not item.title)
         signs = (
             (3, is_here),

@@ -65,7 +65,7 @@ def _is_worse(name: str, headline: str, page_titles: list[str], slug: str, is_un
 
 
 def _is_backstage(name: str, headline: str, page_titles: list[str], shown: Shown) -> bool:
-    """Whether the name rewords the heading where shoppers never see it: for the window, or a stock list."""
+    """Whether the markup's name is a rewording of the heading that the page itself never shows."""
     if " " not in headline or likeness(name, headline) < 0.2:
         return False
     windows = [*page_titles, *map(without_shop_name, page_titles)]

@@ -83,7 +83,7 @@ class AssetCache:
         headers = {name.lower(): value.replace("\n", ", ") for name, value in reply["headers"].items()}
         control = headers.get("cache-control", "").lower()
         max_age = _MAX_AGE.search(control)
-        # What is not a file may be data in a script's clothes.
+        # A script with neither a file name nor a max-age may be generated data, such as prices.
         if "no-store" in control or not (_FILE.match(reply["url"]) or (max_age and int(max_age[1]))):
             return
         if replaced := self._assets.pop((visitor, reply["url"]), None):

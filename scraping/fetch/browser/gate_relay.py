@@ -10,7 +10,7 @@ from scraping.fetch import loop
 from scraping.fetch.request import Request
 from scraping.response import Response
 
-# A gate, the address that waits at it, and what lets that go on.
+# The gate to call, the address to call it with, and the callback that resumes the visit.
 _Call = tuple[Callable[[str], None], str, Callable[[], None]]
 
 

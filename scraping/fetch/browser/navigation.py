@@ -150,7 +150,7 @@ class Navigation:
             return "Fetch.fulfillRequest", fulfilment(
                 response.status, event["responseHeaders"], response.body
             )
-        # Its size is known to be harmless now. Left to load it itself, Chromium reports a broken transfer.
+        # The body fits the cap but may be cut short. Chromium notices a cut when it loads the page itself.
         self._repeated_url = response.url
         return "Fetch.fulfillRequest", ASK_AGAIN
 

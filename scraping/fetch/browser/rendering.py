@@ -49,7 +49,7 @@ class _Size:
     priced: bool = False
 
     def exceeds(self, other: "_Size") -> bool:
-        # The margin is for clocks and counters.
+        # A ticking clock or counter adds a few characters, which is no growth.
         return self.elements > other.elements or self.characters > other.characters + 8
 
 

@@ -53,7 +53,7 @@ class Traffic:
         session.on("Network.loadingFailed", self._failed)
 
     def busy(self, *, patient: bool) -> bool:
-        """Whether content may be on its way. Only the patient wait long for other sites."""
+        """Whether content may be on its way. With `patient`, every open request counts, however old."""
         recent = time.monotonic() - _LINGER_SECONDS
         return any(
             patient or request.active_at > recent or (request.own_site and not request.answered)
