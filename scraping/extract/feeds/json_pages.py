@@ -24,10 +24,6 @@ _PAGE_PARAMETER = re.compile(r"(?<=[?&])page=[^&]*")
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
-class FeedImage(msgspec.Struct):
-    src: str | None = None
-
-
 def parse_page(document: Document, shape: type[Shape]) -> Shape:
     if document.response.open().seek(0, io.SEEK_END) > _MAX_BYTES:
         raise Malformed(f"A page of the feed is larger than {_MAX_BYTES // MIB} MiB.")

@@ -8,15 +8,8 @@ import msgspec
 from scraping import urls
 from scraping.extract.documents.stream import Document, Malformed
 from scraping.extract.feeds.feed import Feed
-from scraping.extract.feeds.json_pages import (
-    FeedImage,
-    broken_feed,
-    following_page,
-    number_in,
-    parse_page,
-    read_product,
-)
-from scraping.extract.feeds.values import amount, pictures
+from scraping.extract.feeds.json_pages import broken_feed, following_page, number_in, parse_page, read_product
+from scraping.extract.feeds.values import FeedImage, amount, pictures
 from scraping.extract.feeds.variants import best_stock, cheapest
 from scraping.extract.markup.plain_text import one_line, paragraphs
 from scraping.extract.page import Page

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+import msgspec
+
 from scraping import urls
 from scraping.prices import parse_stated_price
 
 _NUMBER_AND_CODE = re.compile(r"(-?[\d.]+) ?[A-Za-z]{3}")
 _RETIRED_CODES = {"RUR": "RUB"}
+
+
+class FeedImage(msgspec.Struct):
+    src: str | None = None
 
 
 def amount(value: str | float | None, currency: str | None = None) -> Decimal | None:
