@@ -44,6 +44,7 @@ _SLIDER = 'input:is([type="range"], [name*="price" i]:not([type="hidden"])), [ro
 _FILTER_NAME = re.compile("filter|facet|refine", re.IGNORECASE)
 _STATED_PRICE = 'meta:is([property^="product:price" i], [property^="og:price" i])'
 _TEXTS_NEAR_HEADLINE = 60
+_LEVELS_IN_A_CARD = 26
 _PROSE = 2500
 _ALIKE = 0.6
 
@@ -186,7 +187,7 @@ class TypeEvidence:
         return {node.mem_id for card in self._cards for node in card.nodes}
 
     def _in_card(self, node: LexborNode | None) -> bool:
-        return any(above.mem_id in self._card_ids for above in lineage(node, 26))
+        return any(above.mem_id in self._card_ids for above in lineage(node, _LEVELS_IN_A_CARD))
 
     def _own_buy_buttons(self) -> int:
         controls = self._tree.css(
