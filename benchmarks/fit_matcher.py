@@ -19,7 +19,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from comparison.matcher.catalogues import candidate_pairs
 from comparison.matcher.contest import MATCHED, UNLIKELY, Contender, contest_features, decisions
 from comparison.matcher.features import DIRECTIONS, Pair, features
-from comparison.matcher.listing import Listing
+from comparison.matcher.listing import ListingFacts
 from comparison.matcher.model import WEIGHTS
 from comparison.matcher.verdicts import FLOOR, doubt_twins, verdict
 
@@ -56,9 +56,9 @@ def read_set(folder: Path) -> LabelledSet:
     return LabelledSet(folder.name, pairs, same, keyed.keys() - test, test)
 
 
-def _listing(row: dict[str, str]) -> Listing:
+def _listing(row: dict[str, str]) -> ListingFacts:
     texts: dict[str, Any] = {name: row.get(name, "") for name in ("title", "brand", "mpn", "description")}
-    return Listing(**texts, price=float(row["price"] or 0) or None)
+    return ListingFacts(**texts, price=float(row["price"] or 0) or None)
 
 
 def fit(rows: Any, same: Any, directions: Sequence[int], shape: dict[str, Any]) -> Any:

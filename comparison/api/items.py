@@ -12,7 +12,7 @@ from sources.api.serializers import Strict
 from sources.models import Provider
 
 
-class Money(serializers.DecimalField):
+class AmountField(serializers.DecimalField):
     """An amount as text, with the decimals that it was given and at least two."""
 
     def __init__(self, **options: Any) -> None:
@@ -23,9 +23,9 @@ class Money(serializers.DecimalField):
 
 
 class ItemSerializer(Strict, serializers.ModelSerializer):
-    price = Money(required=False, min_value=0)
-    cost = Money(required=False, min_value=0)
-    map_price = Money(required=False, min_value=0, help_text="The minimum advertised price.")
+    price = AmountField(required=False, min_value=0)
+    cost = AmountField(required=False, min_value=0)
+    map_price = AmountField(required=False, min_value=0, help_text="The minimum advertised price.")
 
     class Meta:
         model = Item

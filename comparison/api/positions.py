@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from comparison import report
-from comparison.api.items import Money
+from comparison.api.items import AmountField
 from comparison.filters import ComparisonFilter
 from comparison.models import IndexPoint, Item
 from comparison.offers import Standing
@@ -24,14 +24,14 @@ class RivalOfferSerializer(serializers.Serializer):
     match = serializers.IntegerField()
     title = serializers.CharField(source="full_title")
     url = serializers.CharField()
-    price = Money(help_text="In the item's currency. Null without a rate.")
+    price = AmountField(help_text="In the item's currency. Null without a rate.")
     currency = serializers.CharField()
-    shop_price = Money()
+    shop_price = AmountField()
     shop_currency = serializers.CharField(allow_null=True)
     standing = serializers.ChoiceField(Standing.values, help_text="Only `live` counts toward the position.")
     last_seen_at = serializers.DateTimeField()
     map_breach = serializers.BooleanField()
-    price_for_our_pack = Money(help_text="Of another pack size, what the item's quantity would cost.")
+    price_for_our_pack = AmountField(help_text="Of another pack size, what the item's quantity would cost.")
 
 
 class ComparisonRowSerializer(serializers.Serializer):
@@ -40,13 +40,13 @@ class ComparisonRowSerializer(serializers.Serializer):
     title = serializers.CharField(source="item.title")
     brand = serializers.CharField(source="item.brand")
     category = serializers.CharField(source="item.category")
-    price = Money(source="item.price")
-    cost = Money(source="item.cost")
-    map_price = Money(source="item.map_price")
+    price = AmountField(source="item.price")
+    cost = AmountField(source="item.cost")
+    map_price = AmountField(source="item.map_price")
     currency = serializers.CharField()
     position = serializers.ChoiceField(Position.values)
     cheapest = RivalOfferSerializer(allow_null=True, help_text="The cheapest live offer.")
-    gap = Money(help_text="The item's price less the cheapest rival's.")
+    gap = AmountField(help_text="The item's price less the cheapest rival's.")
     gap_percent = serializers.FloatField(allow_null=True)
     rank = serializers.IntegerField(allow_null=True)
     sellers = serializers.IntegerField()

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from comparison.files.columns import ITEM_FIELDS
 from comparison.files.records import read_catalogue
 from comparison.matcher.catalogues import FoundPair
-from comparison.matcher.listing import Listing, of_variant
+from comparison.matcher.listing import ListingFacts, of_variant
 from sources.tables import Unreadable, decode
 
 COLUMNS = ("sku", "url", "score", "state", "my_title", "their_title", "my_price", "their_price", "evidence")
@@ -26,7 +26,7 @@ class FileListing(NamedTuple):
     key: str
     shop: str
     price: Decimal | None
-    listing: Listing
+    listing: ListingFacts
 
 
 def read_listings(data: bytes, key: str, remarks: list[tuple[int, str]]) -> list[FileListing]:
@@ -100,7 +100,7 @@ def _listings(values: dict[str, Any], key: str) -> list[FileListing]:
     def price(record: dict[str, Any]) -> Decimal | None:
         return Decimal(text(record, "price")) if record.get("price") else None
 
-    whole = Listing(
+    whole = ListingFacts(
         **{name: text(values, name) for name in ("title", "brand", "mpn", "description", "currency")},
         gtins=tuple(filter(None, [text(values, "gtin")])),
         price=float(price(values) or 0) or None,

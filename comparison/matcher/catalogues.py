@@ -9,7 +9,7 @@ from comparison.matcher.candidates import CandidateFinder, rarity, terms
 from comparison.matcher.contest import UNLIKELY, Contender, decide
 from comparison.matcher.evidence import evidence
 from comparison.matcher.features import Pair, compare
-from comparison.matcher.listing import Listing
+from comparison.matcher.listing import ListingFacts
 from comparison.matcher.traits import read_traits
 from comparison.matcher.verdicts import judge_shops
 
@@ -26,7 +26,7 @@ class FoundPair(NamedTuple):
 
 
 def match_catalogues(
-    ours: Sequence[Listing], theirs: Sequence[Listing], shops: Sequence[str] | None = None
+    ours: Sequence[ListingFacts], theirs: Sequence[ListingFacts], shops: Sequence[str] | None = None
 ) -> list[FoundPair]:
     """The matched and suggested pairs. `shops` names the shop of each of theirs, if there are several."""
     claims, places, reasons = [], [], []
@@ -45,7 +45,7 @@ def match_catalogues(
 
 
 def candidate_pairs(
-    ours: Sequence[Listing], theirs: Sequence[Listing], shops: Sequence[str] | None = None
+    ours: Sequence[ListingFacts], theirs: Sequence[ListingFacts], shops: Sequence[str] | None = None
 ) -> Iterator[tuple[tuple[int, str], dict[int, Pair]]]:
     """For each of ours and each shop, its comparisons with that shop's candidates."""
     our_traits, their_traits = list(map(read_traits, ours)), list(map(read_traits, theirs))

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class ListingFacts:
     """All that the matcher is told of an item, a product or a variant."""
 
     title: str
@@ -20,7 +20,9 @@ class Listing:
     variant_of: str = ""
 
 
-def of_variant(product: Listing, title: str, gtin: str, mpn: str, sku: str, price: Decimal | None) -> Listing:
+def of_variant(
+    product: ListingFacts, title: str, gtin: str, mpn: str, sku: str, price: Decimal | None
+) -> ListingFacts:
     """One of several variants. The product's own GTIN is some variant's, so it is not inherited."""
     return replace(
         product,

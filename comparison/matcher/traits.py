@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
 
-from comparison.matcher.listing import Listing
+from comparison.matcher.listing import ListingFacts
 
 MAX_TITLE = 300
 MAX_DESCRIPTION = 400
@@ -110,7 +110,7 @@ _MADE_FOR = re.compile(r"\b(?:for|fits|compatible|fur|para|pour|для)\b")
 
 @dataclass(slots=True)
 class Traits:
-    listing: Listing
+    listing: ListingFacts
     # Of the title less its amounts and pack, in order, with one spelling for each colour, size and edition.
     words: tuple[str, ...]
     brand_words: tuple[str, ...]
@@ -146,7 +146,7 @@ def squash(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", _fold(text)) if text else ""
 
 
-def read_traits(listing: Listing) -> Traits:
+def read_traits(listing: ListingFacts) -> Traits:
     title = _fold(listing.title[:MAX_TITLE])
     for pattern, replacement in _REWRITES:
         title = pattern.sub(replacement, title)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from comparison.matcher.listing import Listing, of_variant
+from comparison.matcher.listing import ListingFacts, of_variant
 from comparison.matcher.traits import MAX_DESCRIPTION, Traits, read_traits
 from comparison.models import Item
 from ingestion.models import Variant
@@ -28,9 +28,9 @@ class ShopProduct:
     id: int
     shop: int
     # The product as a whole, with its variants' GTINs.
-    listing: Listing
+    listing: ListingFacts
     # By id. Empty for a product with one variant, which is the product itself.
-    variants: dict[int, Listing] = field(default_factory=dict)
+    variants: dict[int, ListingFacts] = field(default_factory=dict)
 
     @cached_property
     def traits(self) -> Traits:
@@ -61,13 +61,13 @@ def load_products(ids: Collection[int]) -> dict[int, ShopProduct]:
         _PRODUCTS, ids=sql.array(ids)
     ):
         gtins = (gtin,) if gtin else ()
-        listing = Listing(
+        listing = ListingFacts(
             title, brand or "", mpn or "", gtins, description or "", price, currency or "", sku or ""
         )
         products[pk] = ShopProduct(pk, shop, listing)
         if variant_count:
             with_variants.append(pk)
-    variants: dict[int, dict[int, Listing]] = defaultdict(dict)
+    variants: dict[int, dict[int, ListingFacts]] = defaultdict(dict)
     for owner, pk, title, options, *codes, price in _variant_rows(with_variants):
         name = title or " / ".join(options.values())
         gtin, mpn, sku = (code or "" for code in codes)
@@ -88,5 +88,5 @@ def _variant_rows(ids: list[int]) -> Any:
 def item_traits(item: Item) -> Traits:
     gtins, price = (item.gtin,) if item.gtin else (), float(item.price) if item.price else None
     return read_traits(
-        Listing(item.title, item.brand, item.mpn, gtins, item.description, price, item.currency)
+        ListingFacts(item.title, item.brand, item.mpn, gtins, item.description, price, item.currency)
     )

@@ -18,7 +18,7 @@ MOST_SHOWN = 200
 
 
 @dataclass(slots=True)
-class Category:
+class CategoryRow:
     id: int
     parent_id: int | None
     name: str
@@ -56,7 +56,7 @@ class Category:
         return ago(self.last_run_at) if self.last_run_at else "not run yet"
 
 
-def category_tree(provider: Provider, product_count: int) -> list[Category]:
+def category_tree(provider: Provider, product_count: int) -> list[CategoryRow]:
     """The oldest `MOST_SHOWN` that are not dormant, in reading order."""
     sources = provider.sources.exclude(status=ParsingSource.Status.DORMANT).order_by("pk")
     reason = Case(When(still_failing(), F("last_reason")), default=Value(""))
@@ -68,7 +68,7 @@ def category_tree(provider: Provider, product_count: int) -> list[Category]:
         output_field=IntegerField(),
     )
     rows = sources.values_list("pk", "parent", "name", "url", "status", count, "last_run_at", reason)
-    found = {row[0]: Category(*row) for row in rows[:MOST_SHOWN]}
+    found = {row[0]: CategoryRow(*row) for row in rows[:MOST_SHOWN]}
     for source_id, state in (
         CrawlRun.objects.unfinished().filter(source__in=found).values_list("source", "state")
     ):
@@ -88,7 +88,9 @@ def category_tree(provider: Provider, product_count: int) -> list[Category]:
     return list(_walk(below, None, 0))
 
 
-def _walk(below: dict[int | None, list[Category]], parent_id: int | None, depth: int) -> Iterator[Category]:
+def _walk(
+    below: dict[int | None, list[CategoryRow]], parent_id: int | None, depth: int
+) -> Iterator[CategoryRow]:
     for category in below[parent_id]:
         category.depth, category.children = depth, len(below[category.id])
         yield category

@@ -10,7 +10,7 @@ from ingestion.ingest.address_book import AddressBook, known_of
 from ingestion.ingest.facts import Facts
 from ingestion.ingest.readings import PageAddresses, Reading
 from ingestion.ingest.stored import StoredProduct
-from ingestion.models import Alias, Reason
+from ingestion.models import Alias, IdentityReason
 from scraping.urls import MAX_URL_LENGTH, AddressRule
 from sources.models import CrawlRun, ParsingSource
 
@@ -86,7 +86,7 @@ class _Identifier:
         if page:
             self._note_claims(reading, page, product)
         alias = self.book.aliases.get((product, reading.url_key))
-        if alias and alias.reason == Reason.TRANSLATION:
+        if alias and alias.reason == IdentityReason.TRANSLATION:
             reading.amend(_without_words(reading.facts, self.book.loaded(product).facts.url))
         return product
 
@@ -114,9 +114,9 @@ class _Identifier:
         if product is None:
             return book.name(unnamed, reading) if unnamed and reading.data else unnamed
         if product not in here:
-            book.add_alias(product, reading.facts.url, reading.url_key, Reason.SHOP_ID)
-        if unnamed and reading.data and self._agrees(reading, None, unnamed, Reason.SHOP_ID):
-            self.result.duplicates.append((product, unnamed, Reason.SHOP_ID))
+            book.add_alias(product, reading.facts.url, reading.url_key, IdentityReason.SHOP_ID)
+        if unnamed and reading.data and self._agrees(reading, None, unnamed, IdentityReason.SHOP_ID):
+            self.result.duplicates.append((product, unnamed, IdentityReason.SHOP_ID))
         return product
 
     def _lives_here(self, reading: Reading, product: StoredProduct) -> bool:
@@ -125,8 +125,10 @@ class _Identifier:
         if product.external_id and product.external_id == reading.facts.external_id:
             return True
         if alias and alias.claimed:
-            reason = Reason.REDIRECT if alias.reason == Reason.CANONICAL else alias.reason
-            if not self._agrees(reading, None, product, reason, exact=alias.reason == Reason.CANONICAL):
+            reason = IdentityReason.REDIRECT if alias.reason == IdentityReason.CANONICAL else alias.reason
+            if not self._agrees(
+                reading, None, product, reason, exact=alias.reason == IdentityReason.CANONICAL
+            ):
                 return self._disprove(product, alias)
             alias.claimed = False
             self.result.confirmed.append(alias)
@@ -160,7 +162,7 @@ class _Identifier:
         if (
             not asked
             or product in asked
-            or any(self._agrees(reading, product, p, Reason.REDIRECT) for p in asked)
+            or any(self._agrees(reading, product, p, IdentityReason.REDIRECT) for p in asked)
         ):
             return False
         self.result.replaced.extend(asked)
@@ -174,9 +176,9 @@ class _Identifier:
         # Without a code to go by, two that one source lists are two products, however alike.
         sources = {self.source.pk, *(_sources(self.book.loaded(product)) if product else ())}
         for other in self.book.namesakes(reading):
-            claims.append((other, Reason.SAME_SKU))
+            claims.append((other, IdentityReason.SAME_SKU))
             if other.id and sources.isdisjoint(_sources(other)):
-                claims.append((other, Reason.LOOKALIKE))
+                claims.append((other, IdentityReason.LOOKALIKE))
         for other, reason in claims:
             if other is product or not self._agrees(reading, product, other, reason):
                 continue
@@ -191,9 +193,9 @@ class _Identifier:
         """Remembers the claimed addresses that are no other product's, and takes a credible canonical one."""
         for url, reason in _claims(page):
             url, key = self.rule.clean(url, self.source.provider.ignored_parameters), self.rule.key(url)
-            if reason != Reason.TRANSLATION and not self.book.at(key):
+            if reason != IdentityReason.TRANSLATION and not self.book.at(key):
                 self.book.add_alias(product, url, key, reason, claimed=True)
-            if reason == Reason.CANONICAL and product in self.book.at(key):
+            if reason == IdentityReason.CANONICAL and product in self.book.at(key):
                 alias = self.book.aliases.get((product, key))
                 if not (alias and alias.claimed) or likeness.spells_title(url, reading.facts.title):
                     reading.amend(replace(reading.facts, url=url))
@@ -215,7 +217,7 @@ class _Identifier:
         if not candidates:
             return None
         product = self.book.name(min(candidates, key=lambda candidate: candidate[:3])[3], reading)
-        self.book.add_alias(product, new.url, reading.url_key, Reason.LOOKALIKE)
+        self.book.add_alias(product, new.url, reading.url_key, IdentityReason.LOOKALIKE)
         return product
 
     def _agrees(
@@ -248,7 +250,7 @@ def _sources(product: StoredProduct) -> set[int]:
 
 
 def _claims(page: PageAddresses) -> Iterator[tuple[str, str]]:
-    claims = [(page.asked, Reason.REDIRECT), (page.canonical, Reason.CANONICAL)]
-    for url, reason in [*claims, *((url, Reason.TRANSLATION) for url in page.alternates[:50])]:
+    claims = [(page.asked, IdentityReason.REDIRECT), (page.canonical, IdentityReason.CANONICAL)]
+    for url, reason in [*claims, *((url, IdentityReason.TRANSLATION) for url in page.alternates[:50])]:
         if url and len(url) <= MAX_URL_LENGTH:
             yield url, reason

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product as combinations
 from urllib.parse import unquote, urlsplit
 
-from ingestion.models import Reason
+from ingestion.models import IdentityReason
 from ingestion.text import fold
 from scraping.item import Item
 
@@ -32,14 +32,14 @@ def agree(ours: Sequence[Item], theirs: Sequence[Item], reason: str) -> bool:
     same_price = any(a.price == b.price for a, b in pairs)
     uncoded = not any(_codes(one)) and not any(_codes(other))
     match reason:
-        case Reason.LOOKALIKE:
+        case IdentityReason.LOOKALIKE:
             same_text = one.description and (one.description, one.specs) == (other.description, other.specs)
             return bool(uncoded and same_title and same_price and same_picture and same_text)
-        case Reason.TRANSLATION:
+        case IdentityReason.TRANSLATION:
             return same_code and one.currency == other.currency
-        case Reason.SAME_SKU:
+        case IdentityReason.SAME_SKU:
             return same_code and same_title and same_price and not pictures_differ
-        case Reason.CANONICAL:
+        case IdentityReason.CANONICAL:
             # A cloned page keeps the original's link and perhaps its title. Its own SKU gives it away,
             # so a page with a SKU waits until the other one has been read too.
             return same_title and (same_code or (uncoded and same_price and not pictures_differ))

@@ -9,7 +9,7 @@ from django.db import transaction
 from ingestion import signals
 from ingestion.ingest import duplicates, likeness, stored
 from ingestion.ingest.facts import Facts, decode
-from ingestion.models import Alias, Catalogue, Listing, Merge, Product, Reason
+from ingestion.models import Alias, Catalogue, IdentityReason, Listing, Merge, Product
 from scraping.urls import AddressRule
 from sources import sql
 
@@ -47,9 +47,9 @@ def set_address_rule(provider_id: int, rule: AddressRule, evidence: str) -> Addr
         # Products with different ids stay apart even at one address, and then the others cannot choose.
         named = [pk for pk in group if products[pk].external_id]
         group = [pk for pk in group if len(named) < 2 or pk not in named]
-        joined += [(group[0], pk, Reason.RULE.value) for pk in group[1:]]
+        joined += [(group[0], pk, IdentityReason.RULE.value) for pk in group[1:]]
     duplicates.fold(provider_id, joined, evidence)
-    merges = Merge.objects.filter(product__provider=provider_id, reason=Reason.RULE, undone_at=None)
+    merges = Merge.objects.filter(product__provider=provider_id, reason=IdentityReason.RULE, undone_at=None)
     wrong = []
     for pk, kept, url, kept_url in merges.order_by("-id").values_list(
         "pk", "product", "url", "backup__kept__url"

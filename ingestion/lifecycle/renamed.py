@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ingestion.ingest import likeness, stored
 from ingestion.lifecycle.seen import unseen_products
-from ingestion.models import Alias, Reason
+from ingestion.models import Alias, IdentityReason
 from scraping.item import Item
 from sources.models import CrawlRun
 
@@ -28,7 +28,9 @@ def follow_renamed(run: CrawlRun, finds: Iterable[Item]) -> None:
         item, *rivals = found[mark]
         if not (others or rivals or likeness.contradict(item, product)):
             url = rule.clean(item.url, run.source.provider.ignored_parameters)
-            aliases.append(Alias(product_id=pk, url=url, url_key=rule.key(url), reason=Reason.SAME_SKU))
+            aliases.append(
+                Alias(product_id=pk, url=url, url_key=rule.key(url), reason=IdentityReason.SAME_SKU)
+            )
     Alias.objects.bulk_create(aliases, ignore_conflicts=True)
 
 

@@ -1,6 +1,6 @@
 from ingestion.models.change import Change
 from ingestion.models.held import HeldItem
-from ingestion.models.identity import Alias, Merge, Reason
+from ingestion.models.identity import Alias, IdentityReason, Merge
 from ingestion.models.listing import Listing, Sighting
 from ingestion.models.product import PricePoint, Product
 from ingestion.models.rate import ExchangeRate
@@ -14,12 +14,12 @@ __all__ = [
     "Change",
     "ExchangeRate",
     "HeldItem",
+    "IdentityReason",
     "LastSeen",
     "Listing",
     "Merge",
     "PricePoint",
     "Product",
-    "Reason",
     "SearchEntry",
     "SearchWord",
     "Sighting",

@@ -10,7 +10,7 @@ from ingestion.models.fields import reference
 from ingestion.models.product import Product
 
 
-class Reason(models.TextChoices):
+class IdentityReason(models.TextChoices):
     SHOP_ID = "shop_id", "The same shop's id"
     REDIRECT = "redirect", "A redirect"
     CANONICAL = "canonical", "A canonical link"
@@ -28,7 +28,7 @@ class Alias(models.Model):
     url_key = models.BigIntegerField(db_index=True)
     # Empty where version 0.1.0 kept only the key.
     url = models.TextField("address", default="", db_default="")
-    reason = models.CharField(max_length=12, choices=Reason, db_default=Reason.UNRECORDED)
+    reason = models.CharField(max_length=12, choices=IdentityReason, db_default=IdentityReason.UNRECORDED)
     # Only another page says so. The first reading at this address has to bear it out.
     claimed = models.BooleanField(default=False, db_default=False)
     at = models.DateTimeField(default=timezone.now, db_default=Now())
@@ -52,7 +52,7 @@ class Merge(models.Model):
     product = reference(Product, "merges")
     old_id = models.BigIntegerField(db_index=True)
     url = models.TextField("address")
-    reason = models.CharField(max_length=12, choices=Reason)
+    reason = models.CharField(max_length=12, choices=IdentityReason)
     evidence = models.TextField(blank=True)
     at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)

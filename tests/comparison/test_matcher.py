@@ -6,7 +6,7 @@ import pytest
 
 from comparison.matcher.catalogues import match_catalogues
 from comparison.matcher.features import DIRECTIONS
-from comparison.matcher.listing import Listing
+from comparison.matcher.listing import ListingFacts
 from comparison.matcher.model import WEIGHTS
 
 GTIN, OTHER_GTIN = "4006381333931", "5901234123457"
@@ -36,8 +36,8 @@ SAME = [
         "Fellow Stagg EKG Electric Pour-Over Kettle (Matte Black) - Free Shipping",
     ),
     (
-        Listing("Mead notebook, 100 sheets", "Mead", "06622", price=3),
-        Listing("Mead spiral notebook", "Mead", "06622", price=6),
+        ListingFacts("Mead notebook, 100 sheets", "Mead", "06622", price=3),
+        ListingFacts("Mead spiral notebook", "Mead", "06622", price=6),
     ),
     ("AeroPress Original Coffee Maker", "Aeropress coffee maker original"),
     ("Comandante C40 MK4 Hand Grinder Black", "Comandante C40 MK4 Nitro Blade grinder, black"),
@@ -88,22 +88,34 @@ TWINS = [
     ("Kingston DataTraveler 101 8GB", "Kingston DataTraveler 108 8GB"),
     ("HP 61 Black Ink Cartridge", "HP 61XL Black Ink Cartridge"),
     ("SanDisk 8GB SDHC Memory Card", "SanDisk 8GB microSDHC Memory Card"),
-    (Listing("Canon NB-4L battery", "Canon", "NB-4L"), Listing("Battery for Canon NB-4L", "Wasabi")),
-    (Listing("Canon NB-4L battery", "Canon", "NB-4L"), Listing("Replacement Canon NB-4L battery", "Maxi")),
-    (Listing("Acme Mug", "Acme", "MG-10", price=5), Listing("Acme Mug 6 pack", "Acme", "MG-10", price=27)),
+    (
+        ListingFacts("Canon NB-4L battery", "Canon", "NB-4L"),
+        ListingFacts("Battery for Canon NB-4L", "Wasabi"),
+    ),
+    (
+        ListingFacts("Canon NB-4L battery", "Canon", "NB-4L"),
+        ListingFacts("Replacement Canon NB-4L battery", "Maxi"),
+    ),
+    (
+        ListingFacts("Acme Mug", "Acme", "MG-10", price=5),
+        ListingFacts("Acme Mug 6 pack", "Acme", "MG-10", price=27),
+    ),
     ("Garmin Forerunner 265 Black", "Garmin Forerunner 265S GPS Running Watch - Black"),
     ("Royal Canin Maxi Adult 15kg", "Royal Canin Maxi Puppy Dry Dog Food 15 kg"),
     ("Chanel No 5 Eau de Parfum 50ml", "Chanel No 5 Eau de Toilette Spray 50ml"),
     ("Lavazza Espresso Beans 1kg", "Lavazza Espresso Decaf Beans 1kg"),
     ("Levi's 501 Jeans W32 L32", "Levi's 501 Jeans W32 L34"),
-    (Listing("Chemex 6 Cup Classic", price=45), Listing("Chemex Classic 6 Cup Wood Collar", price=15)),
+    (
+        ListingFacts("Chemex 6 Cup Classic", price=45),
+        ListingFacts("Chemex Classic 6 Cup Wood Collar", price=15),
+    ),
     ("FIFA 23 for Xbox", "FIFA 23 for PlayStation"),
     ("Nintendo Switch Console", "Nintendo Switch OLED Console"),
 ]
 
 
 def listing(given):
-    return Listing(given) if isinstance(given, str) else given
+    return ListingFacts(given) if isinstance(given, str) else given
 
 
 def pairs(ours, *theirs):
@@ -126,7 +138,7 @@ def test_near_twin_is_not_matched_even_when_it_is_the_only_candidate(one, other)
 
 def test_gtin_matches_whatever_the_titles_and_its_length():
     (found,) = pairs(
-        Listing("Blue mug", gtins=("036000291452",)), Listing("Taza", gtins=("0036000291452",))
+        ListingFacts("Blue mug", gtins=("036000291452",)), ListingFacts("Taza", gtins=("0036000291452",))
     ).values()
     assert (found.state, found.score, found.evidence) == ("matched", 1, ["Same GTIN: 036000291452."])
 
@@ -134,17 +146,20 @@ def test_gtin_matches_whatever_the_titles_and_its_length():
 @pytest.mark.parametrize(
     ("theirs", "doubt"),
     [
-        (Listing("Acme Mug 2 pack", gtins=(OTHER_GTIN,)), "The GTINs differ."),
+        (ListingFacts("Acme Mug 2 pack", gtins=(OTHER_GTIN,)), "The GTINs differ."),
         (
-            Listing("Acme Mug 2 pack, refurbished", gtins=(GTIN,)),
+            ListingFacts("Acme Mug 2 pack, refurbished", gtins=(GTIN,)),
             "Another condition: new against refurbished.",
         ),
-        (Listing("Acme Mug 6 pack", gtins=(GTIN,)), "Another pack size: 2 against 6. Compare by unit price."),
-        (Listing("Acme Mug 2 pack", mpn="MG-11"), "Another part number: MG-10 against MG-11."),
+        (
+            ListingFacts("Acme Mug 6 pack", gtins=(GTIN,)),
+            "Another pack size: 2 against 6. Compare by unit price.",
+        ),
+        (ListingFacts("Acme Mug 2 pack", mpn="MG-11"), "Another part number: MG-10 against MG-11."),
     ],
 )
 def test_doubt_is_given_in_words(theirs, doubt):
-    (found,) = pairs(Listing("Acme Mug 2 pack", mpn="MG-10", gtins=(GTIN,)), theirs).values()
+    (found,) = pairs(ListingFacts("Acme Mug 2 pack", mpn="MG-10", gtins=(GTIN,)), theirs).values()
     assert (found.state, found.evidence[0]) == ("suggested", doubt)
 
 
@@ -154,15 +169,15 @@ def test_evidence_quotes_words_as_they_are_written():
 
 
 def test_part_number_needs_its_brand():
-    ours = Listing("Cordless drill", "Makita", "DF333")
-    assert state(ours, Listing("Makita Akku-Bohrschrauber", mpn="df-333")) == {"matched"}
-    assert "matched" not in state(ours, Listing("Dog food", "Pedigree", "DF333"))
+    ours = ListingFacts("Cordless drill", "Makita", "DF333")
+    assert state(ours, ListingFacts("Makita Akku-Bohrschrauber", mpn="df-333")) == {"matched"}
+    assert "matched" not in state(ours, ListingFacts("Dog food", "Pedigree", "DF333"))
 
 
 def test_one_part_number_outweighs_careless_measures_but_no_colour():
-    ours = Listing("Laptop sleeve 15.6 inch black", "Targus", "TSS-124")
-    assert state(ours, Listing("Targus sleeve 12 x 17 inch", mpn="TSS124")) == {"matched"}
-    assert state(ours, Listing("Targus laptop sleeve 15.6 inch red", mpn="TSS124")) == {"suggested"}
+    ours = ListingFacts("Laptop sleeve 15.6 inch black", "Targus", "TSS-124")
+    assert state(ours, ListingFacts("Targus sleeve 12 x 17 inch", mpn="TSS124")) == {"matched"}
+    assert state(ours, ListingFacts("Targus laptop sleeve 15.6 inch red", mpn="TSS124")) == {"suggested"}
 
 
 def test_another_pack_is_offered_beside_the_match():

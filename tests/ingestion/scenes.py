@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from ingestion import lifecycle
 from ingestion.ingest import duplicates
-from ingestion.models import Catalogue, Change, Merge, Product, Reason
+from ingestion.models import Catalogue, Change, IdentityReason, Merge, Product
 from ingestion.service import Observation, PageAddresses, ingest
 from scraping.item import Item
 from sources.models import ParsingSource, Provider
@@ -55,7 +55,7 @@ def crawl(source, *items, kind="list", reason="", **options):
 
 
 def merge(one, other):
-    duplicates.fold(one.provider_id, [(one.pk, other.pk, Reason.SAME_SKU)])
+    duplicates.fold(one.provider_id, [(one.pk, other.pk, IdentityReason.SAME_SKU)])
     return Merge.objects.latest("pk")
 
 
