@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from alerts.wording import variant_name
 from ingestion.models import Product, Variant
+from ingestion.prices.offers import is_lone_variant
 from scraping import item
 
 ANY_VARIANT = "any"
@@ -22,8 +23,7 @@ class Offer(NamedTuple):
 
     @property
     def named_variant(self) -> Variant | None:
-        """None for the lone variant that some shops give to every product, such as "Default Title"."""
-        is_lone = self.variant and self.product.variant_count == 1 and not self.variant.options
+        is_lone = self.variant and is_lone_variant(self.variant, self.product.variant_count)
         return None if is_lone else self.variant
 
     @property

@@ -12,9 +12,11 @@ from alerts.admin.senders import SenderForm
 from alerts.models import Watch
 from alerts.models.watch import HOURLY
 from alerts.offers import ANY_VARIANT, NoSuchVariant, variant_key, variant_meant, variant_title
+from alerts.payloads import money
 from alerts.watches.status import add_statuses
 from alerts.wording import variant_name
 from ingestion.models import Product, Variant
+from ingestion.prices.offers import is_lone_variant
 from scraping import item
 from scraping.extract.result import Extraction
 from scraping.failures import CapacityFailure, ScrapeFailure
@@ -110,9 +112,9 @@ def read_preview(url: str) -> Preview:
 def preview_of(product: item.Item | Product, variants: Sequence[Any], url: str, key: str = "") -> Preview:
     facts = {name: getattr(product, name) for name in ("title", "image_url", "currency", "availability")}
     lowest = min((each.price for each in variants if each.price is not None), default=product.price)
-    facts["price"] = None if lowest is None else f"{lowest:f}"
-    if len(variants) == 1 and not (variants[0].options or key):
-        variants = []
+    facts["price"] = money(lowest)
+    if not key:
+        variants = [variant for variant in variants if not is_lone_variant(variant, len(variants))]
     choices = [(variant_key(variant), _variant_label(variant, product)) for variant in variants]
     try:
         variant = variant_meant(variants, product.url, url, key)

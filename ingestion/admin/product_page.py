@@ -8,7 +8,7 @@ from ingestion.currencies.comparing import price_scale
 from ingestion.currencies.conversion import with_base_price
 from ingestion.models import Product, last_seen
 from ingestion.prices.history import price_summary
-from ingestion.prices.offers import offers_of
+from ingestion.prices.offers import is_lone_variant, offers_of
 from scraping.extract.markup.plain_text import paragraphs
 from sources.admin.time_chart import time_chart
 
@@ -17,10 +17,8 @@ ROWS_SHOWN = 50
 
 def product_facts(product_id: int) -> dict[str, Any]:
     product = with_base_price(Product.objects.select_related("provider")).get(pk=product_id)
-    variants = list(product.variants.all())
-    if len(variants) == 1 and not variants[0].options:
-        # It is the product itself, under a name such as "Default Title".
-        variants = []
+    stored = list(product.variants.all())
+    variants = [variant for variant in stored if not is_lone_variant(variant, len(stored))]
     changes = product.changes.select_related("variant").order_by("-id")[:ROWS_SHOWN]
     offers = offers_of(product).filter(status=Product.Status.ACTIVE).exclude(pk=product.pk)
     offers = offers.select_related("provider").annotate(last_seen_at=last_seen())  # type: ignore[no-redef]

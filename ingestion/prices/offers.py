@@ -1,7 +1,13 @@
 from django.db.models import Q, QuerySet
 
-from ingestion.models import Product
+from ingestion.models import Product, Variant
 from ingestion.search.query import same_gtin
+from scraping import item
+
+
+def is_lone_variant(variant: Variant | item.Variant, variant_count: int) -> bool:
+    """A product's only variant, with no options, is the product itself under a name like "Default Title"."""
+    return variant_count == 1 and not variant.options
 
 
 def offers_of(product: Product) -> QuerySet[Product]:
