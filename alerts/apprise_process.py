@@ -153,10 +153,8 @@ def _fits(service: apprise.NotifyBase, title: str, body: str) -> bool:
     if title and (service.title_maxlen <= 0 or service.overflow_amalgamate_title):
         body = f"{title}\r\n{body}"
     sent = convert_between(_TEXT, service.resolve_format(_TEXT), body)
-    most_lines = service.body_max_line_count
-    return len(sent) <= service.body_maxlen - service.overflow_buffer and not 0 < most_lines <= body.count(
-        "\n"
-    )
+    too_many_lines = 0 < service.body_max_line_count <= body.count("\n")
+    return len(sent) <= service.body_maxlen - service.overflow_buffer and not too_many_lines
 
 
 def _is_library(file: Any) -> bool:

@@ -84,16 +84,15 @@ class EditWatchForm(WatchForm):
         watch = add_statuses([self.instance])[0]
         if "name" in self.fields:
             self.fields["name"].required = False
+        shown = Preview(watch.url)
         if product := watch.status.product:
             shown = preview_of(product, list(product.variants.all()), watch.url, watch.variant)
+        if shown.variants:
             self.offer_variants(shown.variants, shown.variant)
         else:
-            self.offer_variants([], watch.variant)
-        # With nothing to choose from, the choice that was made stays.
-        self.fields["variant"].disabled = self.fields["variant"].widget.is_hidden
-        if self.fields["variant"].disabled:
-            self.fields["variant"].choices = [(watch.variant, "")]  # type: ignore[attr-defined]
-            self.initial["variant"] = watch.variant
+            # With nothing to choose from, the choice that was made stays.
+            self.offer_variants([(watch.variant, "")], watch.variant)
+            self.fields["variant"].widget, self.fields["variant"].disabled = forms.HiddenInput(), True
 
 
 def read_preview(url: str) -> Preview:
@@ -129,8 +128,7 @@ def preview_of(product: item.Item | Product, variants: Sequence[Any], url: str, 
 
 
 def _variant_label(variant: item.Variant | Variant, product: item.Item | Product) -> str:
-    price = variant.price is not None and display.money(variant.price, product.currency)
-    sold_out = variant.availability == Product.Availability.OUT_OF_STOCK and "sold out"
-    return " · ".join(
-        filter(None, [variant_name(variant_title(variant), product.title), price or "", sold_out or ""])
-    )
+    name = variant_name(variant_title(variant), product.title)
+    price = "" if variant.price is None else display.money(variant.price, product.currency)
+    stock = "sold out" if variant.availability == Product.Availability.OUT_OF_STOCK else ""
+    return " · ".join(filter(None, [name, price, stock]))

@@ -59,8 +59,7 @@ class Scope:
 
 def listing_sources(product_ids: Iterable[int]) -> dict[int, set[int]]:
     found = defaultdict(set)
-    for product_id, source_id in Listing.objects.filter(product__in=product_ids).values_list(
-        "product", "source"
-    ):
+    listings = Listing.objects.filter(product__in=product_ids)
+    for product_id, source_id in listings.values_list("product", "source"):
         found[product_id].add(source_id)
     return found

@@ -86,9 +86,11 @@ class Channel(models.Model):
     @classmethod
     def at(cls, address: str, secret: str = "") -> Self:
         """The channel with this address, saved now under a free name if there is none."""
-        channel, label, numbers = cls.objects.filter(address=address).first(), None, count(2)
+        channel = cls.objects.filter(address=address).first()
+        label = transport_for(address).label[:90]
+        names = (label if number == 1 else f"{label} ({number})" for number in count(1))
         while not channel or channel.address != address:
-            name = f"{label} ({next(numbers)})" if label else (label := transport_for(address).label[:90])
+            name = next(names)
             channel = cls.objects.get_or_create(name=name, defaults={"address": address, "secret": secret})[0]
         return channel
 

@@ -27,10 +27,9 @@ def start_senders() -> list[threading.Thread]:
     held = Destination.objects.filter(holder__isnull=False, free_at__gt=timezone.now())
     busy = Counter(held.values_list("kind", flat=True))
     channels = Channel.objects.filter(pk__in=channel_ids).select_related("destination")
+    by_destination = {one.destination_id: one for one in channels.order_by("destination__free_at")}
     threads = []
-    for channel in {
-        channel.destination_id: channel for channel in channels.order_by("destination__free_at")
-    }.values():
+    for channel in by_destination.values():
         destination, places = channel.destination, channel.transport.places
         # Half the places are kept for channels that answer.
         has_place = busy[destination.kind] < (places // 2 if destination.failure_streak else places)

@@ -43,10 +43,10 @@ def highlights(changes: QuerySet[Change], rivals: QuerySet[PriceEvent]) -> list[
     events = []
     for kind in PriceEvent.Kind.values:
         deepest = rivals.filter(kind=kind, limit__gt=0).order_by(F("price") / F("limit"), "-id")
-        # Reversed, so that each item's deepest is the one that stays.
-        found = list(deepest.select_related("item", "product__provider", "variant")[: 20 * MOST_HIGHLIGHTS])
-        first = {event.item_id: event for event in reversed(found)}
-        events += [rival_event(event) for event in found if first[event.item_id] == event][:MOST_HIGHLIGHTS]
+        by_item: dict[int, PriceEvent] = {}
+        for found in deepest.select_related("item", "product__provider", "variant")[: 20 * MOST_HIGHLIGHTS]:
+            by_item.setdefault(found.item_id, found)
+        events += [rival_event(found) for found in by_item.values()][:MOST_HIGHLIGHTS]
     holds = Q(variant=None, price=F("product__price")) | Q(price=F("variant__price"))
     drops = _with_old_price(changes).filter(
         holds, price__lt=F("old_price"), product__status=Product.Status.ACTIVE

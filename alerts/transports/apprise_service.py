@@ -67,10 +67,8 @@ class AppriseService(Transport):
         for first in paragraphs[:1]:
             brief = first._replace(subject=wording.shortened(first.subject, 40), lines=first.lines[:1])
             drafts.append([_block(brief), wording.closing(payload, 1)])
-        title, bodies = (
-            _without_mentions(wording.title(payload)),
-            ["\n\n".join(filter(None, d)) for d in drafts],
-        )
+        title = _without_mentions(wording.title(payload))
+        bodies = ["\n\n".join(filter(None, draft)) for draft in drafts]
         # Last of all without a title, since the heading says the same.
         titled = [*((title, body) for body in bodies), ("", bodies[-1])]
         return [Message(json.dumps(titled), attachment)]

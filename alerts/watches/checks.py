@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from alerts.events import Event, WatchEvent
-from alerts.models import Cursor, PendingEvent
+from alerts.models import Cursor, PendingEvent, Watch
 from alerts.payloads import bare_event, money, offer_fields
 from alerts.watches.status import WatchStatus, add_statuses, all_watches, was_read
 from alerts.wording import Payload
@@ -38,11 +38,11 @@ def check_watches() -> None:
         changing = set(unseen.values_list("product", flat=True))
         for watch in watches:
             if not (watch.status.product and watch.status.product.pk in changing):
-                _check(watch.status, watch.page)
+                _check(watch)
 
 
-def _check(status: WatchStatus, source: ParsingSource) -> None:
-    watch = status.watch
+def _check(watch: Watch) -> None:
+    status, source = watch.status, watch.page
     if status.offer and was_read(source):
         watch.last_read_at = source.last_run_at
         watch.name = watch.name or str(status.offer.product)[:100]
@@ -58,7 +58,7 @@ def _check(status: WatchStatus, source: ParsingSource) -> None:
         "checked_at",
         "checked_runs",
     )
-    type(watch).objects.filter(pk=watch.pk).update(**{name: getattr(watch, name) for name in notes})
+    Watch.objects.filter(pk=watch.pk).update(**{name: getattr(watch, name) for name in notes})
 
 
 def _unread_events(status: WatchStatus, source: ParsingSource) -> Iterator[Payload]:

@@ -41,7 +41,7 @@ def add_statuses(watches: Iterable[Watch]) -> list[Watch]:
     latest_last = listings.order_by("-misses", "observed_at").select_related("product")
     products = {row.source_id: row.product for row in latest_last.prefetch_related("product__variants")}
     for watch in watches:
-        watch.status = _status(watch, watch.page, products.get(watch.page.pk))
+        watch.status = _status(watch, products.get(watch.page.pk))
     return watches
 
 
@@ -50,12 +50,12 @@ def was_read(source: ParsingSource) -> bool:
     return source.last_state == CrawlRun.State.COMPLETE and any(source.trend[-1:])
 
 
-def _status(watch: Watch, source: ParsingSource, product: Product | None) -> WatchStatus:
-    problem = _source_problem(source)
+def _status(watch: Watch, product: Product | None) -> WatchStatus:
+    problem = _source_problem(watch.page)
     if not product:
         return WatchStatus(watch, None, None, problem)
     try:
-        variant = variant_meant(list(product.variants.all()), product.url, source.url, watch.variant)
+        variant = variant_meant(list(product.variants.all()), product.url, watch.url, watch.variant)
     except NoSuchVariant:
         return WatchStatus(watch, product, None, problem or "The page does not offer the watched variant.")
     if product.currency and watch.target_currency not in ("", product.currency):
