@@ -66,14 +66,9 @@ class ChannelAdmin(SenderAdmin):
         return display.two_lines(channel, channel.transport.description)
 
     def used_by(self, channel: Any) -> str:
-        rules, watches, reports = (
-            channel.rule_count - channel.watch_count,
-            channel.watch_count,
-            channel.report_count,
-        )
         uses = [
-            rules and counted(rules, "rule"),
-            watches and f"{watches:,} {'watch' if watches == 1 else 'watches'}",
-            reports and counted(reports, "report"),
+            (channel.rule_count - channel.watch_count, "rule", "rules"),
+            (channel.watch_count, "watch", "watches"),
+            (channel.report_count, "report", "reports"),
         ]
-        return ", ".join(filter(None, uses)) or NOTHING
+        return ", ".join(counted(count, noun, plural) for count, noun, plural in uses if count) or NOTHING

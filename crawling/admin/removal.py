@@ -52,11 +52,9 @@ def remove(request: HttpRequest, page: admin.ModelAdmin, object_id: str) -> Http
 
 
 def what_stops(sources: SourceQuerySet) -> list[str]:
-    lines = (
-        [f"{counted(count, 'source')}, with schedules, runs and saved pages"]
-        if (count := sources.count())
-        else []
-    )
+    lines = []
+    if count := sources.count():
+        lines.append(f"{counted(count, 'source')}, with schedules, runs and saved pages")
     if unfinished := CrawlRun.objects.unfinished().filter(source__in=sources).count():
         lines.append(f"{counted(unfinished, 'run')} under way")
     return lines + _dependants(sources)
@@ -73,7 +71,7 @@ def _dependants(records: QuerySet[Any]) -> list[str]:
             kinds = {kind: kind._base_manager.filter(**chosen).count() for kind in model.__subclasses__()}
             found.update({model: model._base_manager.filter(**chosen).count() - sum(kinds.values()), **kinds})
     return [
-        f"{count:,} {model._meta.verbose_name if count == 1 else model._meta.verbose_name_plural}"
+        counted(count, str(model._meta.verbose_name), str(model._meta.verbose_name_plural))
         for model, count in found.items()
         if count
     ]
