@@ -61,8 +61,7 @@ def make_dormant(source: ParsingSource) -> None:
     ParsingSource.objects.filter(pk=source.pk).exclude(status=Status.PAUSED).update(
         status=Status.DORMANT, failure_streak=0, suspicious_streak=0, last_reason=""
     )
-    for kind in (Incident.Kind.SOURCE_BROKEN, Incident.Kind.SUSPICIOUS_RESULT):
-        Incident.resolve(kind, source.provider_id, source.pk)
+    Incident.resolve_source_trouble(source)
 
 
 def activate_backlog(provider_id: int) -> int:

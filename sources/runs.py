@@ -73,7 +73,7 @@ def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, manu
 
 def queue_due_runs() -> int:
     due = ParsingSource.objects.filter(
-        status__in=[Status.ACTIVE, Status.BROKEN],
+        status__in=ParsingSource.SCHEDULED,
         external=False,
         next_sync_at__lte=timezone.now(),
         provider__paused=False,
@@ -174,8 +174,7 @@ def _record_success(source: ParsingSource, run: CrawlRun, now: datetime) -> None
     source.first_complete_at = source.first_complete_at or now
     if source.status == Status.BROKEN:
         source.status = Status.ACTIVE
-    for kind in (Incident.Kind.SOURCE_BROKEN, Incident.Kind.SUSPICIOUS_RESULT):
-        Incident.resolve(kind, source.provider_id, source.pk)
+    Incident.resolve_source_trouble(source)
 
 
 def _record_suspicion(source: ParsingSource, run: CrawlRun, now: datetime) -> None:

@@ -21,7 +21,7 @@ currency_code = RegexValidator(r"\A[A-Z]{3}\Z", "Use a three-letter code in capi
 language_code = RegexValidator(r"\A[a-z]{2,3}\Z", "Use a language code in small letters, such as de.")
 header_text = RegexValidator(r"\A[\x20-\x7e]+\Z", "Use one line of plain ASCII text.")
 # Listing them walks the disk.
-_time_zones = cache(available_timezones)
+time_zones = cache(available_timezones)
 
 
 def finite(value: float) -> None:
@@ -64,7 +64,7 @@ def cron(value: str) -> None:
 
 
 def time_zone(value: str) -> None:
-    if value not in _time_zones():
+    if value not in time_zones():
         raise ValidationError("Unknown time zone. Use a name such as Europe/Madrid.")
 
 

@@ -1,5 +1,4 @@
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import admin
@@ -12,12 +11,13 @@ from alerts.admin.senders import SenderAdmin, SenderForm
 from alerts.models import Report
 from alerts.reports.sending import send_now
 from sources.admin import display
+from sources.validators import time_zones
 from sources.wording import counted
 
 
 class ReportForm(SenderForm):
     time_zone = forms.ChoiceField(
-        choices=lambda: [(name, name) for name in sorted(available_timezones())],
+        choices=lambda: [(name, name) for name in sorted(time_zones())],
         initial=timezone.get_default_timezone_name,
         widget=UnfoldAdminSelectWidget,
     )

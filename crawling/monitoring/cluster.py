@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import redis
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
 from crawling.models import Process
@@ -97,7 +97,5 @@ def redis_fault(error: str) -> Fault:
 
 
 def _with_work() -> QuerySet[Provider]:
-    unfinished = Q(provider=OuterRef("pk"), state__in=CrawlRun.UNFINISHED, external=False)
-    return Provider.objects.filter(Exists(CrawlRun.objects.filter(unfinished)), paused=False).select_related(
-        "state"
-    )
+    runs = CrawlRun.objects.unfinished().filter(provider=OuterRef("pk"), external=False)
+    return Provider.objects.filter(Exists(runs), paused=False).select_related("state")

@@ -166,7 +166,7 @@ def provider_facts(providers: Iterable[Provider], cluster: Cluster) -> dict[int,
 def overdue_sources() -> dict[int, int]:
     """By provider, the sources whose run should have begun by now and has not."""
     late = Now() - OVERDUE_AFTER
-    runs = CrawlRun.objects.filter(source=OuterRef("pk"), state__in=CrawlRun.UNFINISHED)
+    runs = CrawlRun.objects.unfinished().filter(source=OuterRef("pk"))
     due = ParsingSource.objects.filter(
         status__in=ParsingSource.SCHEDULED, external=False, next_sync_at__lt=late
     )
@@ -194,7 +194,7 @@ def _live_leases() -> QuerySet[Lease]:
 
 def _waiting_runs() -> QuerySet[CrawlRun]:
     has_slot = Exists(_live_leases().filter(run=OuterRef("pk")))
-    return CrawlRun.objects.filter(~has_slot, state__in=CrawlRun.UNFINISHED, external=False)
+    return CrawlRun.objects.unfinished().filter(~has_slot, external=False)
 
 
 def _actual_rates(ids: list[int]) -> dict[int, float]:

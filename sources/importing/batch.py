@@ -54,8 +54,7 @@ class SourceAdder:
             url = search_address(key, fields["query"], self._first_host.get(key))
             fields.setdefault("type", ParsingSource.Type.LIST)
         source = ParsingSource(url=cleaned_url(url), **fields)
-        if source.min_interval and source.max_interval and source.min_interval > source.max_interval:
-            raise ValidationError({"max_interval": "The longest interval is below the shortest. Raise it."})
+        source.check_interval_bounds()
         source.fill_defaults()
         return self._shop(key, site_host(source.url)), source
 

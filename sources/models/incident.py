@@ -51,3 +51,8 @@ class Incident(models.Model):
             kind=kind, provider_id=provider_id, source_id=source_id, resolved_at=None
         )
         open_ones.update(resolved_at=timezone.now())
+
+    @classmethod
+    def resolve_source_trouble(cls, source: ParsingSource) -> None:
+        for kind in (cls.Kind.SOURCE_BROKEN, cls.Kind.SUSPICIOUS_RESULT):
+            cls.resolve(kind, source.provider_id, source.pk)

@@ -183,11 +183,14 @@ class ParsingSource(models.Model):
 
     def clean(self) -> None:
         self.url = validators.cleaned_url(self.url)
-        if self.min_interval and self.max_interval and self.min_interval > self.max_interval:
-            raise ValidationError({"max_interval": "The longest interval is below the shortest. Raise it."})
+        self.check_interval_bounds()
         twins = ParsingSource.objects.filter(provider_id=self.provider_id, url_key=page_key(self.url))
         if twin := twins.exclude(pk=self.pk).first():
             raise ValidationError({"url": f"This address is already source {twin.pk}."})
+
+    def check_interval_bounds(self) -> None:
+        if self.min_interval and self.max_interval and self.min_interval > self.max_interval:
+            raise ValidationError({"max_interval": "The longest interval is below the shortest. Raise it."})
 
     def fill_defaults(self) -> None:
         self.url_key = page_key(self.url)
