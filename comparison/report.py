@@ -17,6 +17,7 @@ from comparison.positions import ComparisonRow, Position, RivalOffer, rows
 from comparison.price_index import index_points
 from ingestion.export import FORMATS, stream
 from ingestion.export.tables import ExportTable
+from ingestion.export.xlsx import cell_text
 
 INDEX_DAYS = 90
 _MONEY = {"num_format": "#,##0.00##"}
@@ -94,10 +95,11 @@ def comparison_csv(items: QuerySet[Item] | None = None) -> bytes:
     return b"".join(stream(ExportTable("comparison", (*_ITEM_COLUMNS, *shops), iter([lines])), "csv"))
 
 
-def download(items: QuerySet[Item] | None = None) -> HttpResponse:
+def download(items: QuerySet[Item]) -> HttpResponse:
+    content = workbook(items if items.query.has_filters() else None)
     name = f"comparison-{timezone.localdate()}.xlsx"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(workbook(items), content_type=FORMATS["xlsx"].content_type, headers=headers)
+    return HttpResponse(content, content_type=FORMATS["xlsx"].content_type, headers=headers)
 
 
 def shops_in(compared: Sequence[ComparisonRow]) -> list[str]:
@@ -165,10 +167,7 @@ def _write_sheet(
             elif isinstance(value, date):
                 sheet.write_datetime(number, place, value, styles["day"])
             elif isinstance(value, str) and value:
-                # XlsxWriter would copy text of the form <r>…</r> into the sheet as XML.
-                sheet.write_string(
-                    number, place, f" {value}" if value.startswith("<r>") else value, styles.get(style)
-                )
+                sheet.write_string(number, place, cell_text(value), styles.get(style))
             elif value not in (None, ""):
                 sheet.write_number(number, place, float(value), styles.get(style))
     sheet.freeze_panes(1, 2)

@@ -59,8 +59,7 @@ def comparison(request: HttpRequest) -> HttpResponse:
 
 
 def report(request: HttpRequest) -> HttpResponse:
-    items = _filtered(request).order_by("sku")
-    return download(items if items.query.has_filters() else None)
+    return download(_filtered(request).order_by("sku"))
 
 
 def price_index(request: HttpRequest) -> HttpResponse:

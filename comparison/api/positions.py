@@ -70,8 +70,7 @@ class ComparisonViewSet(viewsets.GenericViewSet):
     @action(detail=False, pagination_class=None)
     def export(self, request: Request) -> HttpResponse:
         """The same as an XLSX report."""
-        items = self.filter_queryset(Item.objects.order_by("sku"))
-        return report.download(items if items.query.has_filters() else None)
+        return report.download(self.filter_queryset(Item.objects.order_by("sku")))
 
 
 class IndexPointSerializer(serializers.ModelSerializer):

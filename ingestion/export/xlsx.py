@@ -30,6 +30,11 @@ def as_xlsx(table: ExportTable) -> Iterator[bytes]:
             yield from iter(lambda: file.read(2**18), b"")
 
 
+def cell_text(text: str) -> str:
+    """XlsxWriter would copy text of the form <r>…</r> into the sheet as XML."""
+    return f" {text}" if text.startswith("<r>") else text
+
+
 class _Book:
     def __init__(self, path: Path, table: ExportTable) -> None:
         self._name, self._fields = table.name.capitalize(), table.fields
@@ -59,8 +64,7 @@ class _Book:
             value = json_cell(value)
         if isinstance(value, str):
             if value:
-                # XlsxWriter would copy text of the form <r>…</r> into the sheet as XML.
-                self._sheet.write_string(self._row, column, f" {value}" if value.startswith("<r>") else value)
+                self._sheet.write_string(self._row, column, cell_text(value))
         elif isinstance(value, bool):
             self._sheet.write_boolean(self._row, column, value)
         elif isinstance(value, date):
