@@ -48,11 +48,7 @@ class RivalOffer(NamedTuple):
 
     @property
     def full_title(self) -> str:
-        return (
-            variant_title(self.title or self.url, self.variant_title or "")
-            if self.variant
-            else self.title or self.url
-        )
+        return variant_title(self.title or self.url, self.variant_title or "")
 
     @property
     def standing_label(self) -> str:
@@ -161,9 +157,8 @@ def rows(items: QuerySet[Item] | None = None) -> Iterator[ComparisonRow]:
 
 def rows_of(items: Sequence[Item]) -> list[ComparisonRow]:
     offers = defaultdict(list)
-    for item_id, *values in as_offers(Match.objects.filter(item__in=items)).values_list(
-        "item", *_OFFER_COLUMNS
-    ):
+    matches = Match.objects.filter(item__in=items)
+    for item_id, *values in as_offers(matches).values_list("item", *_OFFER_COLUMNS):
         offers[item_id].append(RivalOffer(*values))
     home = home_currency()
     return [

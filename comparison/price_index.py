@@ -39,8 +39,7 @@ def record_today() -> None:
     matched = Item.objects.filter(pk__in=Match.objects.filter(state__in=Match.SAME).values("item"))
     points = index_points(rows(matched))
     stored = IndexPoint.objects.filter(date=timezone.localdate())
-    if set(stored.values_list("by", "name", "index", "offers")) != {
-        (p.by, p.name, p.index, p.offers) for p in points
-    }:
+    figures = {(point.by, point.name, point.index, point.offers) for point in points}
+    if set(stored.values_list("by", "name", "index", "offers")) != figures:
         stored.delete()
         IndexPoint.objects.bulk_create(points, batch_size=1000)

@@ -97,12 +97,8 @@ def _filtered(request: HttpRequest, *ignored: str) -> QuerySet[Item]:
 
 
 def _values(name: str) -> list[str]:
-    return list(
-        Item.objects.exclude(**{name: ""})
-        .order_by(name)
-        .values_list(name, flat=True)
-        .distinct()[:CHOICES_LISTED]
-    )
+    values = Item.objects.exclude(**{name: ""}).order_by(name).values_list(name, flat=True)
+    return list(values.distinct()[:CHOICES_LISTED])
 
 
 def _start_of(day: date) -> datetime:

@@ -57,12 +57,9 @@ def read_money(cell: str, mark: str | None) -> tuple[Decimal, str]:
 
 
 def currencies_meant(sign: str) -> tuple[str, ...]:
-    code = currencies.currency_code(sign.upper())
-    return (
-        (code,)
-        if code
-        else tuple(currencies.currencies_of(sign) or currencies.currencies_of(sign.rstrip(".")))
-    )
+    if code := currencies.currency_code(sign.upper()):
+        return (code,)
+    return tuple(currencies.currencies_of(sign) or currencies.currencies_of(sign.rstrip(".")))
 
 
 def read_gtin(cell: str) -> str:

@@ -33,9 +33,8 @@ def imitation(pair: Pair) -> list[str]:
     ours, theirs = pair.ours, pair.theirs
     if ours.brand and theirs.brand and set(ours.brand_words).isdisjoint(theirs.brand_words):
         for one, other in _both_ways(pair):
-            stands_in = (
-                one.made_for and not other.made_for
-            ) or _STAND_INS & one.accessories - other.accessories
+            named_as_stand_in = _STAND_INS & (one.accessories - other.accessories)
+            stands_in = named_as_stand_in or (one.made_for and not other.made_for)
             if stands_in and other.brand_words[0] in one.words and one.brand not in other.squashed:
                 return [f"{one.listing.brand} may make this for a product by {other.listing.brand}."]
     return []

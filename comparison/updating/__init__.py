@@ -14,7 +14,8 @@ from comparison.updating.terms import index_products
 
 LOCK = 0x636F6D70
 # The most urgent first. Each does one batch, and says whether there was any to do.
-STEPS = (follow_changes, mirror_new_shop, index_products, match_items, survey_if_due, match_products)
+ITEM_STEPS = (follow_changes, mirror_new_shop, index_products, match_items)
+STEPS = (*ITEM_STEPS, survey_if_due, match_products)
 
 
 def update() -> None:
@@ -31,7 +32,7 @@ def update_items(progress: Callable[[int], None] = lambda waiting: None) -> None
     """Brings every item's matches up to date, and leaves matching between shops to the workers."""
 
     def step() -> bool:
-        return any(step() for step in STEPS[:4]) or match_products(for_items_only=True)
+        return any(step() for step in ITEM_STEPS) or match_products(for_items_only=True)
 
     while _step(step, wait=True):
         progress(backlog())

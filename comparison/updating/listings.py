@@ -25,7 +25,6 @@ FROM ingestion_product WHERE id = {sql.any_of("ids")}
 
 @dataclass
 class ShopProduct:
-    id: int
     shop: int
     # The product as a whole, with its variants' GTINs.
     listing: ListingFacts
@@ -64,7 +63,7 @@ def load_products(ids: Collection[int]) -> dict[int, ShopProduct]:
         listing = ListingFacts(
             title, brand or "", mpn or "", gtins, description or "", price, currency or "", sku or ""
         )
-        products[pk] = ShopProduct(pk, shop, listing)
+        products[pk] = ShopProduct(shop, listing)
         if variant_count:
             with_variants.append(pk)
     variants: dict[int, dict[int, ListingFacts]] = defaultdict(dict)

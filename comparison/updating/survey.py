@@ -25,7 +25,6 @@ def survey() -> bool:
     record_events(Match.objects.filter(item__matched_at__isnull=False))
     price_index.record_today()
     PriceEvent.objects.filter(at__lt=timezone.now() - KEEP_EVENTS).delete()
-    cursors.write(
-        "survey", round(time.time() + max(LEAST_PAUSE_SECONDS, PAUSE_FACTOR * (time.monotonic() - started)))
-    )
+    pause = max(LEAST_PAUSE_SECONDS, PAUSE_FACTOR * (time.monotonic() - started))
+    cursors.write("survey", round(time.time() + pause))
     return False
