@@ -39,11 +39,9 @@ def _what_changed(change: Change) -> str:
     old, new = change.old, change.new
     match change.kind:
         case Change.Kind.NEW:
-            return (
-                f"First seen at {display.money(new['price'], new.get('currency'))}"
-                if new and new.get("price")
-                else "First seen"
-            )
+            if new and new.get("price"):
+                return f"First seen at {display.money(new['price'], new.get('currency'))}"
+            return "First seen"
         case Change.Kind.PRICE:
             share = f" ({Decimal(new) / Decimal(old) - 1:+.0%})" if old and new and Decimal(old) else ""
             return f"{display.money(old)} → {display.money(new, change.currency)}{share}"

@@ -46,7 +46,7 @@ WITH verdicts AS MATERIALIZED ({verdicts}), moved AS (
     SELECT id, status, to_jsonb(was), to_jsonb(status), %(now)s, %(run)s, %(source)s, %(quiet)s
     FROM verdicts ORDER BY id
 )
-SELECT count(*), count(*) FILTER (WHERE was = 'active') FROM verdicts
+SELECT count(*) FROM verdicts WHERE was = 'active'
 """
 
 
@@ -57,29 +57,26 @@ def count_miss(run: CrawlRun, product_ids: Iterable[int]) -> None:
 
 
 @transaction.atomic
-def retire_unlisted(provider: Provider) -> int:
+def retire_unlisted(provider: Provider) -> None:
     """After sources were deleted: products that no source lists become gone, with no alert."""
     stored.lock(provider.pk)
-    return _set_status(provider.pk, _UNLISTED, provider=provider.pk, source=None, run=None, quiet=True)
+    _set_status(provider.pk, _UNLISTED, provider=provider.pk, source=None, run=None, quiet=True)
 
 
 @transaction.atomic
-def delete_products(provider: Provider) -> int:
+def delete_products(provider: Provider) -> None:
     """Deletes the shop's products with their history."""
     stored.lock(provider.pk)
-    deleted, ids = 0, provider.products.order_by("id").values_list("id", flat=True)
+    ids = provider.products.order_by("id").values_list("id", flat=True)
     chunk = list(ids[:_DELETED_AT_ONCE])
     while chunk:
         Product.objects.filter(pk__in=chunk).only("id").delete()
-        deleted += len(chunk)
         chunk = list(ids.filter(id__gt=chunk[-1])[:_DELETED_AT_ONCE])
     LastSeen.objects.filter(provider=provider).delete()
     Catalogue.objects.filter(provider=provider).delete()
-    return deleted
 
 
-def _set_status(provider_id: int, verdicts: str, **parameters: object) -> int:
+def _set_status(provider_id: int, verdicts: str, **parameters: object) -> None:
     changes.announce()
-    [(moved, were_active)] = sql.run(_SET_STATUS.format(verdicts=verdicts), now=timezone.now(), **parameters)
+    [(were_active,)] = sql.run(_SET_STATUS.format(verdicts=verdicts), now=timezone.now(), **parameters)
     Catalogue.add_active(provider_id, -were_active)
-    return moved

@@ -53,7 +53,7 @@ def strike_price(change: Change) -> None:
 
 
 @transaction.atomic
-def undo_merge(merge: Merge) -> Product:
+def undo_merge(merge: Merge) -> None:
     """Restores the merged product. No evidence will join the two again."""
     rule = stored.lock(merge.product.provider_id)
     merge = Merge.objects.select_related("product").get(pk=merge.pk)
@@ -67,4 +67,5 @@ def undo_merge(merge: Merge) -> Product:
     if weaker != rule:
         set_address_rule(merge.product.provider_id, weaker, "The operator separated two products.")
         merge = Merge.objects.get(pk=merge.pk)
-    return Product.objects.get(pk=merge.old_id) if merge.undone_at else duplicates.split(merge, weaker)
+    if not merge.undone_at:
+        duplicates.split(merge, weaker)

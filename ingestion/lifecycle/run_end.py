@@ -18,6 +18,7 @@ from sources.models import CrawlRun, ParsingSource
 
 # Gifty cannot open the pages that an outside scraper missed, so there repetition has to do.
 RUNS_TO_CONFIRM = 3
+_PRODUCTS_AT_ONCE = 2000
 
 # The source's products whose fresh listings are no longer those that their fields came from.
 # A product taken from this one fresh listing alone is passed over: no other has stopped counting for it.
@@ -115,5 +116,5 @@ def _resolve_again(
     return sum(product.changed for product in products)
 
 
-def _chunks(ids: list[int], size: int = 2000) -> Iterator[list[int]]:
-    return (ids[start : start + size] for start in range(0, len(ids), size))
+def _chunks(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + _PRODUCTS_AT_ONCE] for start in range(0, len(ids), _PRODUCTS_AT_ONCE))

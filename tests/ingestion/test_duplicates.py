@@ -248,7 +248,8 @@ def test_operators_undoing_is_never_overridden(doubled, by_rule):
         return open_page(sale, card("mug", "sale/"), canonical="mug")
 
     join()
-    assert lifecycle.undo_merge(Merge.objects.get()) == old
+    lifecycle.undo_merge(Merge.objects.get())
+    assert product("sale/mug") == old
     join()
     crawl(sale, card("mug", "sale/", "5.00"))
 

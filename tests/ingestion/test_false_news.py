@@ -213,7 +213,8 @@ def test_products_that_no_source_lists_become_gone_with_no_alert(stocked):
     crawl(sale, item("a"), item("only"))
     sale.delete()
 
-    assert lifecycle.retire_unlisted(stocked.provider) == 1
+    lifecycle.retire_unlisted(stocked.provider)
+
     assert (history("only"), news(), product("a").status) == ([("gone", "active", "gone")], [], "active")
 
 
@@ -222,7 +223,8 @@ def test_deleting_a_shops_products_spares_other_shops(db):
     for each in (ours, theirs):
         crawl(each, item(variants=[Variant(title="S")]))
 
-    assert lifecycle.delete_products(ours.provider) == 1
+    lifecycle.delete_products(ours.provider)
+
     assert (Product.objects.get().provider, Change.objects.count(), LastSeen.objects.count()) == (
         theirs.provider,
         1,
