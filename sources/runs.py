@@ -146,9 +146,8 @@ def accept_run(run: CrawlRun) -> None:
     """Turn a suspicious run into a complete one, without counting it again. The caller holds its row lock."""
     run.state, run.reason, run.detail = CrawlRun.State.COMPLETE, "", ""
     run.save(update_fields=["state", "reason", "detail"])
-    _record_verdict(
-        ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id), run, timezone.now()
-    )
+    source = ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id)
+    _record_verdict(source, run, timezone.now())
 
 
 def _record_verdict(source: ParsingSource, run: CrawlRun, now: datetime) -> None:

@@ -41,14 +41,10 @@ def workbench(request: HttpRequest, pk: int) -> HttpResponse:
     start = bench.derived if "afresh" in request.GET else bench.stored or bench.derived
     # A shop's categories share one layout, and a new shop's first recipe is the shop's.
     shared = bench.source.parent_id or bench.source.whole_shop if bench.source else not bench.provider.pk
-    whole_shop = bool(shared or "whole_shop" in request.GET) and request.user.has_perm(
-        "sources.change_provider"
-    )
-    form = (
-        RecipeForm(request.POST)
-        if request.method == "POST"
-        else RecipeForm(initial={"recipe": start, "whole_shop": whole_shop})
-    )
+    may_change_shop = request.user.has_perm("sources.change_provider")
+    whole_shop = may_change_shop and bool(shared or "whole_shop" in request.GET)
+    posted = request.POST if request.method == "POST" else None
+    form = RecipeForm(posted, initial={"recipe": start, "whole_shop": whole_shop})
     if form.is_valid() and "save" in request.POST:
         return _save(request, bench, **form.cleaned_data)
     context = {"bench": bench, "form": form, "may_save": _may_save(request, bench)}
@@ -79,12 +75,8 @@ def _save(request: HttpRequest, bench: Workbench, recipe: Recipe, whole_shop: bo
         raise PermissionDenied
     is_new = bench.source is None
     source = bench.save(recipe, whole_shop=whole_shop)
-    added = (
-        "Added. It starts when you resume the shop."
-        if source.provider.paused
-        else "Added. Its first run starts now."
-    )
-    messages.success(request, added if is_new else "Saved the recipe. The next run uses it.")
+    start = "It starts when you resume the shop." if source.provider.paused else "Its first run starts now."
+    messages.success(request, f"Added. {start}" if is_new else "Saved the recipe. The next run uses it.")
     return redirect(admin_url(source.provider if is_new or whole_shop else source))
 
 

@@ -34,8 +34,7 @@ class SourceViewSet(viewsets.ModelViewSet):
     @extend_schema(responses={200: SourceSerializer, 201: SourceSerializer})
     def create(self, request: Request) -> Response:
         """`url` suffices, and the source is due at once. An address that is already a source answers 200."""
-        serializer = SourceSerializer()
-        source, created = serializer.add(request.data)
+        source, created = SourceSerializer().add(request.data)
         return Response(SourceSerializer(source).data, 201 if created else 200)
 
     def perform_destroy(self, source: ParsingSource) -> None:

@@ -69,9 +69,8 @@ def category_tree(provider: Provider, product_count: int) -> list[CategoryRow]:
     )
     rows = sources.values_list("pk", "parent", "name", "url", "status", count, "last_run_at", reason)
     found = {row[0]: CategoryRow(*row) for row in rows[:MOST_SHOWN]}
-    for source_id, state in (
-        CrawlRun.objects.unfinished().filter(source__in=found).values_list("source", "state")
-    ):
+    under_way = CrawlRun.objects.unfinished().filter(source__in=found)
+    for source_id, state in under_way.values_list("source", "state"):
         found[source_id].run_state = state
     short = [one.id for one in found.values() if one.reason == CrawlRun.SHORT_OF_TOTAL]
     stated = CrawlRun.objects.filter(source__in=short, reason=CrawlRun.SHORT_OF_TOTAL).order_by(

@@ -11,7 +11,6 @@ from ingestion.models import Catalogue, Listing, Product
 from scraping.lazy import cached_property
 from sources.estimates import estimated_count
 from sources.models import CrawlRun, ParsingSource, Provider
-from sources.models.source import SourceQuerySet
 
 Status = ParsingSource.Status
 
@@ -141,9 +140,9 @@ def phase_progress(runs: list[CrawlRun]) -> list[PhaseProgress]:
 
 def family_product_count(source: ParsingSource) -> int:
     """The products of a source and of all that were discovered from it, each counted once."""
-    family: SourceQuerySet = ParsingSource.objects.filter(pk=source.pk).with_descendants()
     if not source.children.exists():
         return source.product_count
+    family = ParsingSource.objects.filter(pk=source.pk).with_descendants()
     if not source.provider.sources.exclude(pk__in=family).exists():
         return ShopReport(source.provider).product_count
     listed = Listing.objects.filter(source__in=family).values("product")

@@ -52,9 +52,8 @@ class SourceSerializer(Strict, serializers.ModelSerializer):
 
     def to_internal_value(self, data: Any) -> Any:
         """Null makes a setting inherited."""
-        if not isinstance(data, dict) or not (
-            nulls := [name for name in DEFAULTS if data.get(name, 0) is None]
-        ):
+        nulls = [name for name in DEFAULTS if data.get(name, 0) is None] if isinstance(data, dict) else []
+        if not nulls:
             return super().to_internal_value(data)
         given = super().to_internal_value({name: data[name] for name in data if name not in nulls})
         return given | {name: getattr(ParsingSource(), name) for name in nulls}

@@ -164,11 +164,8 @@ class Provider(models.Model):
         except BadAddress as error:
             raise ValidationError({"hosts": str(error)}) from None
         self.hosts = list(dict.fromkeys(names))
-        if (
-            taken := Host.objects.filter(name__in=names, provider__removed_at=None)
-            .exclude(provider_id=self.pk)
-            .first()
-        ):
+        in_use = Host.objects.filter(name__in=names, provider__removed_at=None)
+        if taken := in_use.exclude(provider_id=self.pk).first():
             raise ValidationError({"hosts": f"{taken} belongs to the shop {taken.provider}."})
 
     @property
