@@ -145,7 +145,7 @@ def _cause(log: str) -> str:
 
 
 def _digest(recipient: object) -> str:
-    """A recipient may be a token."""
+    """A recipient may be a secret token, so only its hash is stored."""
     return hashlib.sha256(repr(recipient).encode()).hexdigest()[:16]
 
 

@@ -65,7 +65,7 @@ class NoSuchVariant(LookupError):
 
 
 def variant_key(variant: item.Variant | Variant) -> str:
-    """The most lasting of its names."""
+    """The name of the variant that is least likely to change: its id, else its SKU, else its title."""
     return (variant.external_id or variant.sku or variant_title(variant))[:500]
 
 

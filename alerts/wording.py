@@ -143,7 +143,7 @@ def _report_paragraphs(report: Payload) -> Iterator[Paragraph]:
 
 
 def _in_order(counts: dict[str, int], names: list[str]) -> list[tuple[str, int]]:
-    """Those above zero. Stored JSON does not keep the order of its keys."""
+    """The counts above zero, in the order of `names`. Stored JSON does not keep the order of its keys."""
     return [(name, counts[name]) for name in names if counts.get(name)]
 
 

@@ -15,7 +15,7 @@ LINKED_BY_HAND = "Linked by hand."
 
 
 def confirm(match: Match, *, same_pack: bool = False) -> None:
-    """Another pack size stays comparable by unit price only, unless `same_pack` says that it is none."""
+    """Different pack sizes are compared by unit price only, unless `same_pack` says that they are equal."""
     if same_pack:
         match.pack_ratio = None
     _decide(match, Match.State.CONFIRMED)

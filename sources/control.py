@@ -74,7 +74,7 @@ def _queue(sources: SourceQuerySet) -> int:
 
 
 def _family(sources: SourceQuerySet, skipping: list[str]) -> SourceQuerySet:
-    """The sources, and those discovered from them but for some statuses. A change does not alter the rows."""
+    """The sources and their descendants, less descendants in `skipping`. By id, so updates keep the set."""
     ids = {*sources.values_list("pk", flat=True)}
     ids.update(sources.with_descendants().exclude(status__in=skipping).values_list("pk", flat=True))
     return ParsingSource.objects.filter(pk__in=ids)

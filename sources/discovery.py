@@ -83,7 +83,8 @@ def drain_backlogs() -> int:
 
 
 def _create(finder: ParsingSource, new: list[FoundSource], follows_first_run: bool) -> None:
-    # Only what the quota let in has `activated_at`, so what such a source finds is paced as well.
+    # A shop's first discovery starts at once. Later finds wait in the backlog for the daily quota.
+    # A finder with `activated_at` came through the backlog itself, so its finds are later ones too.
     # A category that has none below it may meet a new link in the shop's menu: that is a later find.
     found_nothing_yet = finder.parent_id is None and not finder.children.exists()
     is_first = finder.activated_at is None and (

@@ -65,7 +65,7 @@ def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, manu
     CrawlRun.objects.bulk_create(runs, ignore_conflicts=True)
     reading_details = CrawlRun.objects.filter(source__in=sources, phase=CrawlRun.Phase.DETAILS).unfinished()
     reading_details.update(overdue=True)
-    # Finishing sets the real time. This one stands if the run is cancelled.
+    # The next run is set again when this one finishes. This time holds if it is cancelled.
     for source in sources:
         source.next_sync_at = schedule.next_run(source, now)
     ParsingSource.objects.bulk_update(sources, ["next_sync_at"], batch_size=100)

@@ -140,7 +140,7 @@ class ChannelForm(forms.ModelForm):
 
 
 def _only_chat(bot: Telegram) -> tuple[int, str]:
-    """Its id and name."""
+    """The id and name of the one chat that has written to the bot."""
     try:
         chats = bot.recent_chats()
     except SendFailure as failure:

@@ -54,7 +54,7 @@ class ChannelAdmin(SenderAdmin):
         return super().get_form(request, obj, change, **kwargs | {"fields": ["name", "secret"]})
 
     def response_post_save_add(self, request: HttpRequest, channel: Channel) -> HttpResponseRedirect:
-        """To its own page, which has the test button."""
+        """A new channel opens on its own page, which has the test button."""
         return HttpResponseRedirect(display.admin_url(channel))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:

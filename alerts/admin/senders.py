@@ -93,7 +93,7 @@ class SenderAdmin(PanelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:
-            # Workers keep their notes in the same row, so those are read afresh under a lock.
+            # Workers write the fields that no form edits, so those are read afresh under a lock.
             notes = [field.name for field in obj._meta.fields if not field.editable and not field.is_relation]
             obj.refresh_from_db(fields=notes, from_queryset=type(obj).objects.select_for_update(no_key=True))
         self.save_sender(obj)

@@ -30,7 +30,7 @@ class RecordSerializer(Strict, serializers.ModelSerializer):
 
     @transaction.atomic
     def update(self, record: Model, validated_data: dict[str, Any]) -> Model:
-        # Read afresh under a lock: workers keep their notes in the same row.
+        # Read afresh under a lock: workers write other fields of the same row.
         locked = type(record)._default_manager.select_for_update(no_key=True).get(pk=record.pk)
         return self._write(locked, validated_data)
 

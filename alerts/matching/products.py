@@ -36,7 +36,7 @@ def kinds_for(rule: AlertRule) -> set[str]:
 
 
 def end_of_step(after_id: int, size: int, settled: int) -> int:
-    """The id that is `size` further, or a little more, so that one product's variants stay together."""
+    """The last id of the next `size` changes, or a later one to keep a product's variants together."""
     following = Change.objects.filter(pk__gt=after_id).aggregate(first=Min("id"))["first"]
     last = min(settled, (following or settled) + size - 1)
     while last < settled:
@@ -79,7 +79,7 @@ def _by_reading(rows: list[Change]) -> list[list[ProductChange]]:
 
 
 def _events(scope: Scope, changes: list[ProductChange], source: ParsingSource) -> Iterator[Payload]:
-    """One alert for each kind of news, however many variants share it. The cheapest that is on sale leads."""
+    """One alert for each event, however many variants had it. It names the cheapest in stock first."""
     alike = defaultdict(list)
     for change in _followed(scope, changes):
         events = events_for_watch(scope.watch, change) if scope.watch else change.events_for(scope.rule)

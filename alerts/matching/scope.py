@@ -1,4 +1,4 @@
-"""Whether a product, a variant or an incident is a rule's business."""
+"""Whether a rule covers a product, a variant or an incident."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
@@ -31,7 +31,7 @@ class Scope:
         return self.rule.max_price is None or (price is not None and price <= self.rule.max_price)
 
     def followed_variant(self, product: Product) -> Variant | None:
-        """The one that the watch or the source's address names. Raises NoSuchVariant."""
+        """The variant that the watch or the source's address names. Raises NoSuchVariant."""
         if not (self.rule.source and self._is_one_page):
             return None
         key = self.watch.variant if self.watch else ""

@@ -43,7 +43,7 @@ class DeliveryQuerySet(models.QuerySet["Delivery"]):
         return self.defer("payload", "attachment").order_by("-id")
 
     def restart_on(self, channel: Channel) -> None:
-        """What has not arrived follows its sender to a new address."""
+        """Deliveries that have not arrived start again from their first message, on this channel."""
         self.exclude(state=Delivery.State.DELIVERED).update(channel=channel, parts_sent=0, reached=[])
         self.pending().update(next_attempt_at=timezone.now(), failure_streak=0)
 
@@ -58,7 +58,7 @@ class Delivery(models.Model):
 
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="deliveries")
-    # A channel's own test has neither.
+    # A channel's test message has neither a rule nor a report.
     rule = models.ForeignKey(AlertRule, models.CASCADE, null=True, related_name="deliveries")
     report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="deliveries")
     title = models.TextField()

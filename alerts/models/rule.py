@@ -30,7 +30,7 @@ class AlertRule(models.Model):
     channel = models.ForeignKey(Channel, models.PROTECT, related_name="rules")
     secret = signing_secret("Signs this rule's webhooks in place of the channel's. Empty: no change.")
 
-    # A rule goes with its scope: left without one, it would fire for every shop.
+    # A rule is deleted with its shop or source: left without one, it would fire for every shop.
     provider = models.ForeignKey(
         Provider, models.CASCADE, null=True, blank=True, related_name="alert_rules", verbose_name="shop"
     )
@@ -59,7 +59,7 @@ class AlertRule(models.Model):
         "target price", "Only drops and rises that reach or pass this. With a percentage, either is enough."
     )
 
-    # What happened before this is history.
+    # Events before this time do not fire the rule.
     listening_since = models.DateTimeField(default=timezone.now, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -15,7 +15,7 @@ MOST_AT_ONCE = 5000
 def prune() -> None:
     now = timezone.now()
     long_ago = now - timedelta(days=settings.KEEP_RUNS_DAYS)
-    # One that was never tried has waited for Gifty, not for its channel.
+    # A delivery that was never tried is kept: Gifty was down, and its channel may work.
     claims.give_up(Delivery.objects.filter(queued_at__lt=now - KEEP_TRYING, failure_streak__gt=0))
     old = Delivery.objects.filter(finished_at__lt=long_ago).values("pk")[:MOST_AT_ONCE]
     Delivery.objects.filter(pk__in=old).only("pk").delete()

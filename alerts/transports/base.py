@@ -35,7 +35,7 @@ class Message(NamedTuple):
 
 
 class Transport(ABC):
-    """Reads its address once. What it sends to and what it shows both come from that reading."""
+    """Parses its address once, so that the address it shows is the one that it sends to."""
 
     kind: ClassVar[str]
     # How many channels of this kind are sent to at once.
@@ -64,7 +64,7 @@ class Transport(ABC):
 
     @property
     def destination(self) -> str:
-        """Equal for channels that share a pace."""
+        """Channels with the same destination, such as one chat, get one message at a time between them."""
         return self.address
 
     @abstractmethod

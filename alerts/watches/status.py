@@ -29,7 +29,7 @@ class WatchStatus(NamedTuple):
 
 
 def all_watches() -> QuerySet[Watch]:
-    """With all that `add_statuses` reads of them."""
+    """Watches, with the related rows that `add_statuses` reads."""
     return Watch.objects.select_related("channel", "source__provider__state")
 
 

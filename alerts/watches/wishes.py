@@ -1,4 +1,4 @@
-"""Which changes a watch tells."""
+"""Which changes a watch sends an alert for."""
 
 from decimal import Decimal
 

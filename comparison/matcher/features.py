@@ -225,7 +225,7 @@ def _coverage(one: Traits, other: Traits, rarities: Rarities) -> Coverage:
 
 
 def _is_respelled(word: str, other: Traits) -> bool:
-    """Joined to its neighbour, cut short or mistyped."""
+    """Whether the other title has the word joined to its neighbour, cut short or mistyped."""
     if word[0].isdigit():
         return word in other.figures
     if len(word) > 3 and word in other.squashed:

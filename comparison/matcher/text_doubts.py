@@ -41,7 +41,7 @@ def imitation(pair: Pair) -> list[str]:
 
 
 def may_be_an_accessory(pair: Pair, *, coded: bool) -> bool:
-    """By its words or its price or, with no price, because it adds an accessory's name to the other's."""
+    """Yes if only one is "for" something, the prices are far apart, or an unpriced one only adds words."""
     for one, other in _both_ways(pair):
         if one.made_for and one.accessories and not other.made_for:
             return True
@@ -66,7 +66,7 @@ def _swap(pair: Pair) -> str | None:
 
 
 def _swap_in_place(pair: Pair) -> str | None:
-    """One title's only word of its own stands where the other has another: Maxi Adult and Maxi Puppy Food."""
+    """One word is replaced by another at the same place in the title: Maxi Adult and Maxi Puppy Food."""
     # Where titles have codes, those name the product and the words only describe it.
     if pair.ours.codes or pair.theirs.codes:
         return None

@@ -21,7 +21,7 @@ _DOUBT_COSTS = 1.5
 _TOO_CLOSE_TO_CALL = 1.0
 # Titles are careless with these, so they tell no twins apart.
 _WEAK = ("number", "edition", "kind")
-# What may differ under one part number. Of the rest, two titles more likely describe different parts of it.
+# Differences that count despite one part number. Others, such as two lengths, may describe different parts.
 _UNDER_ONE_PART_NUMBER = {"colour", "size", "wearer", "condition", "storage", *CONTENTS}
 _ALSO_HAS = "The shop also has"
 

@@ -27,7 +27,7 @@ def match_items() -> bool:
         return False
     ids = [item.pk for item in items]
     changed = replace_proposals(Q(item__in=ids), _proposals(items))
-    # Where an item stands when it is first loaded is no news.
+    # An item that is already undercut when it is first loaded causes no event.
     first_time = [item.pk for item in items if item.matched_at is None]
     record_events(Match.objects.filter(item__in=first_time), silently=True)
     record_events(Match.objects.filter(item__in={*ids, *changed}))

@@ -54,7 +54,7 @@ class ShopProduct:
 
 
 def load_products(ids: Collection[int]) -> dict[int, ShopProduct]:
-    """Those that are not gone."""
+    """The products with these ids that are not gone and have a title."""
     products, with_variants = {}, []
     for pk, shop, variant_count, title, brand, mpn, gtin, sku, description, price, currency in sql.run(
         _PRODUCTS, ids=sql.array(ids)

@@ -65,7 +65,7 @@ def _queue_items(
     candidates: Mapping[int, list[int]],
     indexed_at: Mapping[int, datetime],
 ) -> None:
-    """An item is matched again if one of these may be it or was, unless it has met that one already."""
+    """Queues the items that may match these products or are paired with them, unless compared since."""
     items = Item.objects.filter(needs_matching=False).in_bulk(
         {pk for ids in candidates.values() for pk in ids}
     )

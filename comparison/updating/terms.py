@@ -44,7 +44,7 @@ def index_products() -> bool:
         return False
     add({holder(product.shop, pk): product_terms(product) for pk, product in load_products(ids).items()})
     waiting.filter(id__range=(ids[0], ids[-1])).update(indexed_at=timezone.now())
-    # As with changes, a trickle must not keep the other steps waiting.
+    # A part batch counts as no work, so that a trickle of products does not keep the other steps waiting.
     return len(ids) == BATCH
 
 

@@ -33,7 +33,7 @@ class Page(models.Model):
         MISSING = "missing"
         DETAILS = "details"
 
-    # Their failure says nothing of the shop.
+    # A guessed address may well not exist, so its failure does not count against the shop.
     GUESSES = (Via.PROBE, Via.GUESS)
     FOR_ONE_PRODUCT = (Via.CHECK, Via.WITNESS, Via.MISSING, Via.DETAILS)
 
@@ -93,7 +93,7 @@ class PageCache(models.Model):
     """What a source last read at an address, so that an unchanged page costs no parse and no write."""
 
     class Cards(models.TextChoices):
-        """What stands against a list's cards."""
+        """Why a list's cards are not stored as they were read."""
 
         # Of a new layout, and not stored until product pages have proved it.
         WITHHELD = "withheld"

@@ -108,7 +108,7 @@ class ShopReport:
 
     @property
     def expected_count(self) -> int | None:
-        """With those that its lists state and Gifty did not find; too high if short lists overlap."""
+        """The products found, plus those that its lists state and Gifty missed. Too high if lists overlap."""
         return self.product_count + self.last_runs["shortfall"] if self.last_runs["stating"] else None
 
     @property

@@ -23,7 +23,7 @@ def save_page(url: str, type: str, provider: Provider | None = None) -> ScrapeRe
 
 
 def _stand_in(url: str) -> Provider:
-    """Limits and turns need a provider's row. As a removed shop's, it shows nowhere meanwhile."""
+    """A temporary provider, since rate limits need one. It is marked as removed, so no page shows it."""
     provider = new_provider(site_host(url), [site_host(url)])
     provider.removed_at = timezone.now()
     try:

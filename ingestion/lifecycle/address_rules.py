@@ -65,7 +65,7 @@ def set_address_rule(provider_id: int, rule: AddressRule, evidence: str) -> Addr
 
 
 def _first_addresses(provider_id: int, rule: AddressRule) -> dict[int, str]:
-    """For products that have taken their canonical address: the card's, from which their key comes."""
+    """For each product that now has its canonical address, the card's address that its key came from."""
     rows = Product.objects.filter(provider=provider_id).values_list("pk", "url", "url_key")
     keys = {pk: key for pk, url, key in rows if key != rule.key(url)}
     listed = Listing.objects.filter(product__in=keys).values_list("product", "data")
@@ -81,6 +81,7 @@ def _by_key(rule: AddressRule, products: dict[int, Facts]) -> list[list[int]]:
 
 
 def _sparing(rule: AddressRule, products: dict[int, Facts], refused: set[frozenset[int]]) -> AddressRule:
+    """The rule, weakened so that it joins no two products that are known to differ."""
     for group in _by_key(rule, products):
         # One of each set of codes is enough, which keeps a group of thousands cheap.
         by_codes = {(products[pk].sku, products[pk].gtin): pk for pk in group if not products[pk].external_id}

@@ -35,6 +35,6 @@ def follow_renamed(run: CrawlRun, finds: Iterable[Item]) -> None:
 
 
 def _mark(item: Item) -> tuple[str, str] | None:
-    """A code alone is too little: a shirt's colours may share one."""
+    """The item's code and picture. A code alone is too little: a shirt's colours may share one."""
     code = item.sku or item.gtin
     return (code, picture) if code and (picture := likeness.picture(item)) else None

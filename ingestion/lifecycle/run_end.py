@@ -16,7 +16,7 @@ from ingestion.lifecycle.tally import Tally
 from sources import runs, sql
 from sources.models import CrawlRun, ParsingSource
 
-# Gifty cannot open the pages that an outside scraper missed, so there repetition has to do.
+# Gifty cannot open the pages that an outside scraper missed, so it believes a loss after so many runs.
 RUNS_TO_CONFIRM = 3
 _PRODUCTS_AT_ONCE = 2000
 

@@ -24,7 +24,7 @@ UPDATE ingestion_listing SET stale_since = %(now)s
 WHERE product_id = {sql.any_of("ids")} AND source_id + 0 = %(source)s
   AND kind = 'product' AND stale_since IS NULL
 """
-# Those for which being seen changes something.
+# The products that being seen changes: missing ones, and those with a stale listing or a held price.
 _WAITING = f"""
 SELECT product_id FROM ingestion_listing l
 WHERE product_id = {sql.any_of("ids")} AND source_id + 0 = %(source)s
@@ -61,7 +61,7 @@ def mark_seen(run: CrawlRun, product_ids: Collection[int], kind: Kind | None = N
 
 @transaction.atomic(savepoint=False)
 def unlist(run: CrawlRun, product_ids: Collection[int]) -> None:
-    """The run found these at their own address alone, so their cards have no say until they return."""
+    """The run found these on their own pages but in no list, so their old cards stop counting."""
     stored.lock(run.provider_id)
     met = list(sightings.among(run.source_id, run, _current(product_ids)))
     on_pages = {pk for pk, kind, *_ in met} - {pk for pk, kind, *_ in met if kind != "product"}
@@ -76,7 +76,7 @@ def unlist(run: CrawlRun, product_ids: Collection[int]) -> None:
 
 
 def _retire_card(card: StoredListing, page: Facts, now: datetime) -> None:
-    """It takes the page's price and stock, so that a card which returns as it was counts as a change."""
+    """Gives the card the page's price and stock, so that its return with the old ones is a change."""
     tells_stock = card.facts.availability or page.availability == "out_of_stock"
     facts = replace(
         card.facts,

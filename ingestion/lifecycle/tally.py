@@ -86,7 +86,7 @@ def take(run: CrawlRun, source: ParsingSource) -> Tally:
 
 
 def _first_doubted(run: CrawlRun) -> int:
-    """What suspicious runs brought in must not dilute their losses."""
+    """The first suspicious run since the last complete one. Products added since must not hide losses."""
     runs = CrawlRun.objects.filter(source_id=run.source_id).order_by("-pk").values_list("pk", flat=True)
     trusted = runs.filter(state=CrawlRun.State.COMPLETE).first() or 0
     return runs.filter(pk__gt=trusted, reason=CrawlRun.SUSPICIOUS_RESULT).last() or run.pk

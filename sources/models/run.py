@@ -91,7 +91,7 @@ class CrawlRun(models.Model):
     # The first few rejected items: {"url", "reason"}.
     rejections = models.JSONField(default=list, blank=True)
 
-    # Set once a worker has died on this run: pages then go one at a time, so the guilty one shows.
+    # Set once a worker has died on this run: pages then go one at a time, to find the one that kills.
     careful = models.BooleanField(default=False)
     errors = counter()
     cookies = models.JSONField(default=dict, blank=True)
