@@ -65,7 +65,7 @@ def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, manu
     CrawlRun.objects.bulk_create(runs, ignore_conflicts=True)
     reading_details = CrawlRun.objects.filter(source__in=sources, phase=CrawlRun.Phase.DETAILS).unfinished()
     reading_details.update(overdue=True)
-    # Finishing sets the real time. This one stands if the run is cancelled.
+    # The next run is set again when this one finishes. This time holds if it is cancelled.
     for source in sources:
         source.next_sync_at = schedule.next_run(source, now)
     ParsingSource.objects.bulk_update(sources, ["next_sync_at"], batch_size=100)
@@ -73,7 +73,7 @@ def queue_runs(sources: Sequence[ParsingSource], *, external: bool = False, manu
 
 def queue_due_runs() -> int:
     due = ParsingSource.objects.filter(
-        status__in=[Status.ACTIVE, Status.BROKEN],
+        status__in=ParsingSource.SCHEDULED,
         external=False,
         next_sync_at__lte=timezone.now(),
         provider__paused=False,
@@ -146,9 +146,8 @@ def accept_run(run: CrawlRun) -> None:
     """Turn a suspicious run into a complete one, without counting it again. The caller holds its row lock."""
     run.state, run.reason, run.detail = CrawlRun.State.COMPLETE, "", ""
     run.save(update_fields=["state", "reason", "detail"])
-    _record_verdict(
-        ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id), run, timezone.now()
-    )
+    source = ParsingSource.objects.select_for_update(no_key=True).get(pk=run.source_id)
+    _record_verdict(source, run, timezone.now())
 
 
 def _record_verdict(source: ParsingSource, run: CrawlRun, now: datetime) -> None:
@@ -174,8 +173,7 @@ def _record_success(source: ParsingSource, run: CrawlRun, now: datetime) -> None
     source.first_complete_at = source.first_complete_at or now
     if source.status == Status.BROKEN:
         source.status = Status.ACTIVE
-    for kind in (Incident.Kind.SOURCE_BROKEN, Incident.Kind.SUSPICIOUS_RESULT):
-        Incident.resolve(kind, source.provider_id, source.pk)
+    Incident.resolve_source_trouble(source)
 
 
 def _record_suspicion(source: ParsingSource, run: CrawlRun, now: datetime) -> None:

@@ -12,9 +12,11 @@ from alerts.admin.senders import SenderForm
 from alerts.models import Watch
 from alerts.models.watch import HOURLY
 from alerts.offers import ANY_VARIANT, NoSuchVariant, variant_key, variant_meant, variant_title
+from alerts.payloads import money
 from alerts.watches.status import add_statuses
 from alerts.wording import variant_name
 from ingestion.models import Product, Variant
+from ingestion.prices.offers import is_lone_variant
 from scraping import item
 from scraping.extract.result import Extraction
 from scraping.failures import CapacityFailure, ScrapeFailure
@@ -82,16 +84,15 @@ class EditWatchForm(WatchForm):
         watch = add_statuses([self.instance])[0]
         if "name" in self.fields:
             self.fields["name"].required = False
+        shown = Preview(watch.url)
         if product := watch.status.product:
             shown = preview_of(product, list(product.variants.all()), watch.url, watch.variant)
+        if shown.variants:
             self.offer_variants(shown.variants, shown.variant)
         else:
-            self.offer_variants([], watch.variant)
-        # With nothing to choose from, the choice that was made stays.
-        self.fields["variant"].disabled = self.fields["variant"].widget.is_hidden
-        if self.fields["variant"].disabled:
-            self.fields["variant"].choices = [(watch.variant, "")]  # type: ignore[attr-defined]
-            self.initial["variant"] = watch.variant
+            # With nothing to choose from, the choice that was made stays.
+            self.offer_variants([(watch.variant, "")], watch.variant)
+            self.fields["variant"].widget, self.fields["variant"].disabled = forms.HiddenInput(), True
 
 
 def read_preview(url: str) -> Preview:
@@ -110,9 +111,9 @@ def read_preview(url: str) -> Preview:
 def preview_of(product: item.Item | Product, variants: Sequence[Any], url: str, key: str = "") -> Preview:
     facts = {name: getattr(product, name) for name in ("title", "image_url", "currency", "availability")}
     lowest = min((each.price for each in variants if each.price is not None), default=product.price)
-    facts["price"] = None if lowest is None else f"{lowest:f}"
-    if len(variants) == 1 and not (variants[0].options or key):
-        variants = []
+    facts["price"] = money(lowest)
+    if not key:
+        variants = [variant for variant in variants if not is_lone_variant(variant, len(variants))]
     choices = [(variant_key(variant), _variant_label(variant, product)) for variant in variants]
     try:
         variant = variant_meant(variants, product.url, url, key)
@@ -127,8 +128,7 @@ def preview_of(product: item.Item | Product, variants: Sequence[Any], url: str, 
 
 
 def _variant_label(variant: item.Variant | Variant, product: item.Item | Product) -> str:
-    price = variant.price is not None and display.money(variant.price, product.currency)
-    sold_out = variant.availability == Product.Availability.OUT_OF_STOCK and "sold out"
-    return " · ".join(
-        filter(None, [variant_name(variant_title(variant), product.title), price or "", sold_out or ""])
-    )
+    name = variant_name(variant_title(variant), product.title)
+    price = "" if variant.price is None else display.money(variant.price, product.currency)
+    stock = "sold out" if variant.availability == Product.Availability.OUT_OF_STOCK else ""
+    return " · ".join(filter(None, [name, price, stock]))

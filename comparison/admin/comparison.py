@@ -59,8 +59,7 @@ def comparison(request: HttpRequest) -> HttpResponse:
 
 
 def report(request: HttpRequest) -> HttpResponse:
-    items = _filtered(request).order_by("sku")
-    return download(items if items.query.has_filters() else None)
+    return download(_filtered(request).order_by("sku"))
 
 
 def price_index(request: HttpRequest) -> HttpResponse:
@@ -98,12 +97,8 @@ def _filtered(request: HttpRequest, *ignored: str) -> QuerySet[Item]:
 
 
 def _values(name: str) -> list[str]:
-    return list(
-        Item.objects.exclude(**{name: ""})
-        .order_by(name)
-        .values_list(name, flat=True)
-        .distinct()[:CHOICES_LISTED]
-    )
+    values = Item.objects.exclude(**{name: ""}).order_by(name).values_list(name, flat=True)
+    return list(values.distinct()[:CHOICES_LISTED])
 
 
 def _start_of(day: date) -> datetime:

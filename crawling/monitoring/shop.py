@@ -11,7 +11,6 @@ from ingestion.models import Catalogue, Listing, Product
 from scraping.lazy import cached_property
 from sources.estimates import estimated_count
 from sources.models import CrawlRun, ParsingSource, Provider
-from sources.models.source import SourceQuerySet
 
 Status = ParsingSource.Status
 
@@ -109,7 +108,7 @@ class ShopReport:
 
     @property
     def expected_count(self) -> int | None:
-        """With those that its lists state and Gifty did not find; too high if short lists overlap."""
+        """The products found, plus those that its lists state and Gifty missed. Too high if lists overlap."""
         return self.product_count + self.last_runs["shortfall"] if self.last_runs["stating"] else None
 
     @property
@@ -141,9 +140,9 @@ def phase_progress(runs: list[CrawlRun]) -> list[PhaseProgress]:
 
 def family_product_count(source: ParsingSource) -> int:
     """The products of a source and of all that were discovered from it, each counted once."""
-    family: SourceQuerySet = ParsingSource.objects.filter(pk=source.pk).with_descendants()
     if not source.children.exists():
         return source.product_count
+    family = ParsingSource.objects.filter(pk=source.pk).with_descendants()
     if not source.provider.sources.exclude(pk__in=family).exists():
         return ShopReport(source.provider).product_count
     listed = Listing.objects.filter(source__in=family).values("product")

@@ -9,7 +9,7 @@ from django.db import transaction
 from ingestion import signals
 from ingestion.ingest import duplicates, likeness, stored
 from ingestion.ingest.facts import Facts, decode
-from ingestion.models import Alias, Catalogue, Listing, Merge, Product, Reason
+from ingestion.models import Alias, Catalogue, IdentityReason, Listing, Merge, Product
 from scraping.urls import AddressRule
 from sources import sql
 
@@ -47,9 +47,9 @@ def set_address_rule(provider_id: int, rule: AddressRule, evidence: str) -> Addr
         # Products with different ids stay apart even at one address, and then the others cannot choose.
         named = [pk for pk in group if products[pk].external_id]
         group = [pk for pk in group if len(named) < 2 or pk not in named]
-        joined += [(group[0], pk, Reason.RULE.value) for pk in group[1:]]
+        joined += [(group[0], pk, IdentityReason.RULE.value) for pk in group[1:]]
     duplicates.fold(provider_id, joined, evidence)
-    merges = Merge.objects.filter(product__provider=provider_id, reason=Reason.RULE, undone_at=None)
+    merges = Merge.objects.filter(product__provider=provider_id, reason=IdentityReason.RULE, undone_at=None)
     wrong = []
     for pk, kept, url, kept_url in merges.order_by("-id").values_list(
         "pk", "product", "url", "backup__kept__url"
@@ -65,7 +65,7 @@ def set_address_rule(provider_id: int, rule: AddressRule, evidence: str) -> Addr
 
 
 def _first_addresses(provider_id: int, rule: AddressRule) -> dict[int, str]:
-    """For products that have taken their canonical address: the card's, from which their key comes."""
+    """For each product that now has its canonical address, the card's address that its key came from."""
     rows = Product.objects.filter(provider=provider_id).values_list("pk", "url", "url_key")
     keys = {pk: key for pk, url, key in rows if key != rule.key(url)}
     listed = Listing.objects.filter(product__in=keys).values_list("product", "data")
@@ -81,6 +81,7 @@ def _by_key(rule: AddressRule, products: dict[int, Facts]) -> list[list[int]]:
 
 
 def _sparing(rule: AddressRule, products: dict[int, Facts], refused: set[frozenset[int]]) -> AddressRule:
+    """The rule, weakened so that it joins no two products that are known to differ."""
     for group in _by_key(rule, products):
         # One of each set of codes is enough, which keeps a group of thousands cheap.
         by_codes = {(products[pk].sku, products[pk].gtin): pk for pk in group if not products[pk].external_id}
