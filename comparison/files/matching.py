@@ -68,7 +68,7 @@ def write_matches(
             " ".join(pair.evidence),
         )
         # A spreadsheet would run such text as a formula.
-        writer.writerow(f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell for cell in row)
+        writer.writerow(f"'{cell}" if str(cell).lstrip().startswith(tuple("=+-@")) else cell for cell in row)
 
 
 def _table_rows(

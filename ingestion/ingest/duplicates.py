@@ -109,7 +109,7 @@ def fold(provider_id: int, duplicates: Iterable[Duplicate], evidence: str = "") 
     return kept_as
 
 
-def split(merge: Merge, rule: AddressRule) -> Product:
+def split(merge: Merge, rule: AddressRule) -> None:
     """Restores the merged product under its old id, with its history and addresses."""
     kept = merge.product
     listed = _listed([kept.pk])
@@ -120,7 +120,6 @@ def split(merge: Merge, rule: AddressRule) -> Product:
     _announce(Change.Kind.SPLIT, [(kept, product)])
     _settle(kept.provider_id, {kept.pk, product.pk}, listed, set())
     signals.split.send(Merge, provider_id=kept.provider_id)
-    return product
 
 
 def _restore_product(merge: Merge, rule: AddressRule) -> Product:

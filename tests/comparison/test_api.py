@@ -65,15 +65,22 @@ def test_pairs_are_confirmed_rejected_and_linked(api):
 
 
 def test_own_shop_is_no_rival_and_the_index_follows(api):
+    sell("a", ("k", KETTLE, "42.00", {"sku": "K1"}))
     assert api.post(f"{API}/own-shops/", {"provider": "a"}, format="json").status_code == 201
     update_items()
     assert results(api, "comparison/?sku=K1")[0]["position"] == "cheapest"
     assert {point["name"] for point in results(api, "price-index/?by=shop")} == {"b"}
     assert api.delete(f"{API}/own-shops/a/").status_code == 204
     update()
-    # The copy of the shop's kettle stays, and competes with K1 until it is deleted.
-    copy = Item.objects.exclude(sku="K1").get(title=KETTLE)
-    assert api.delete(f"{API}/items/{copy.sku}/").status_code == 204
+    assert results(api, "comparison/?sku=K1")[0]["position"] == "level"
+
+
+def test_two_items_of_one_title_are_only_suggested_until_one_is_deleted(api):
+    twin = {"sku": "K2", "title": KETTLE, "brand": "Brewmaster", "price": "49.90", "currency": "EUR"}
+    assert api.post(f"{API}/items/", twin, format="json").status_code == 201
+    update()
+    assert {match["state"] for match in results(api, "matches/?provider=b")} == {"suggested"}
+    assert api.delete(f"{API}/items/K2/").status_code == 204
     update()
     assert results(api, "comparison/?sku=K1")[0]["position"] == "undercut"
 

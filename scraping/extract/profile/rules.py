@@ -14,6 +14,7 @@ from scraping.extract.profile.evidence import BUY_BUTTON
 from scraping.extract.profile.samples import SampleCard, SampleFacts
 from scraping.item import Availability
 from scraping.lazy import cached_property
+from scraping.prices import valid_old_price
 
 # The last two have no rules: they only make sure that each kind of address and of card is sampled.
 Aspect = Literal["title", "price", "availability", "address", "shape"]
@@ -53,7 +54,7 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True):
             facts.title = evidence.titles.get(self.place, facts.title)
         else:
             facts.price, old_price = map(evidence.amounts.get, (self.place, self.old_price_place))
-            facts.old_price = old_price if old_price and facts.price and old_price > facts.price else None
+            facts.old_price = valid_old_price(old_price, facts.price)
 
 
 class CardRules:

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
+from scraping.extract.ancestors import lineage
 from scraping.extract.grid import roles as role
 from scraping.extract.grid.card_prices import card_amounts, is_contested
 from scraping.extract.grid.cards import Card
@@ -18,7 +19,6 @@ from scraping.extract.grid.ratings import rating_texts
 from scraping.extract.grid.stock import read_stock
 from scraping.extract.page import Page
 from scraping.extract.pricing.choice import former_price, price_to_pay
-from scraping.extract.product.heading import lineage
 from scraping.extract.profile import templates
 from scraping.extract.profile.templates import ListLayout, Template, text_of
 from scraping.item import Availability, Item

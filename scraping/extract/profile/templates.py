@@ -20,6 +20,7 @@ from selectolax.lexbor import LexborNode
 
 from scraping import urls
 from scraping.extract import addresses
+from scraping.extract.ancestors import lineage
 from scraping.extract.grid.cards import says_advert
 from scraping.extract.grid.images import image_source
 from scraping.extract.grid.links import product_url
@@ -29,7 +30,6 @@ from scraping.extract.grid.stated import StatedProducts
 from scraping.extract.grid.stock import stock_of
 from scraping.extract.grid.titles import can_name
 from scraping.extract.page import Page
-from scraping.extract.product.heading import lineage
 from scraping.extract.profile.evidence import lasting_classes
 from scraping.item import Availability, Item
 from scraping.lazy import cached_property
