@@ -15,6 +15,8 @@ CANDIDATES_A_SHOP = 15
 MOST_CANDIDATES = 30
 # A candidate needs this share of the best one's weight.
 _WORTH_A_LOOK = 0.25
+# And this share of the weight of all the wanted terms, unless it has about that of one rare code.
+_LEAST_SHARE, _ENOUGH_WEIGHT = 0.08, 12
 _CODE_STEM = re.compile(r"\D*\d+")
 
 Shop = TypeVar("Shop")
@@ -49,8 +51,10 @@ class CandidateFinder(Generic[Shop]):
         """For each shop that has any, the holders that share most with the wanted terms."""
         weights: dict[int, float] = defaultdict(float)
         by_gtin: list[int] = []
+        total = 0.0
         for term in sorted(wanted):
             weight, found = self._weighed.get(term) or self._weigh(term)
+            total += weight
             if term.startswith("#"):
                 by_gtin += found
             for holder in found:
@@ -58,12 +62,12 @@ class CandidateFinder(Generic[Shop]):
         candidates: dict[Shop, list[int]] = defaultdict(list)
         for holder in dict.fromkeys(by_gtin):
             candidates[self._shop_of(holder)].append(holder)
-        least = taken = 0.0
+        least, taken = min(_LEAST_SHARE * total, _ENOUGH_WEIGHT), 0
         for holder in sorted(weights, key=weights.__getitem__, reverse=True):
             if weights[holder] < least or taken >= MOST_CANDIDATES + len(candidates):
                 break
             if holder not in by_gtin:
-                least = least or _WORTH_A_LOOK * weights[holder]
+                least = max(least, _WORTH_A_LOOK * weights[holder])
                 if len(of_shop := candidates[self._shop_of(holder)]) < CANDIDATES_A_SHOP:
                     of_shop.append(holder)
                     taken += 1
@@ -71,7 +75,9 @@ class CandidateFinder(Generic[Shop]):
 
     def _weigh(self, term: str) -> tuple[float, Sequence[int]]:
         """The term's weight, and those of its holders that may be found."""
-        if not 0 < len(found := self._holders.get(term, ())) <= MOST_HOLDERS:
+        if (found := self._holders.get(term)) is None:
+            return math.log(4 * MOST_HOLDERS), ()
+        if not 0 < len(found) <= MOST_HOLDERS:
             return 0, ()
         weight = math.log(4 * MOST_HOLDERS / len(found)) * (2 if len(term) > 4 and not term.isalpha() else 1)
         if self._not_in:
