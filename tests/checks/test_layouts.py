@@ -64,6 +64,7 @@ class Theme:
     def __init__(self, chance):
         self.chance, self.number = chance, 100
         self.card, self.money, self.former = map(chance.choice, (CARDS, MONEY, FORMER))
+        self.toolbar = chance.choice(["", '<ul class="grid"><b><a href="?sort=name">Sort</a></b></ul>'])
 
     def one_card(self, oddity):
         chance, self.number = self.chance, self.number + 1
@@ -94,7 +95,8 @@ class Theme:
         heading = chance.choice(["Our range"] * 15 + ["You may also like"])
         below = "".join(self.one_card({}) for _ in range(chance.choice([0] * 15 + [8])))
         style = chance.choice([""] * 15 + [".price, .cost { display: none }"])
-        body = f'<h1>Mugs</h1><h2>{heading}</h2><ul class="grid">{cards}</ul><section>{below}</section>'
+        grid = f'{self.toolbar}<ul class="grid">{cards}</ul>'
+        body = f"<h1>Mugs</h1><h2>{heading}</h2>{grid}<section>{below}</section>"
         html = f'<html lang="en"><meta charset="utf-8"><style>{style}</style><main>{body}</main></html>'
         return Response("https://shop.example/c/mugs", html.encode())
 

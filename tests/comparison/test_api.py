@@ -79,7 +79,9 @@ def test_two_items_of_one_title_are_only_suggested_until_one_is_deleted(api):
     twin = {"sku": "K2", "title": KETTLE, "brand": "Brewmaster", "price": "49.90", "currency": "EUR"}
     assert api.post(f"{API}/items/", twin, format="json").status_code == 201
     update()
-    assert {match["state"] for match in results(api, "matches/?provider=b&between_shops=false")} == {"suggested"}
+    assert {match["state"] for match in results(api, "matches/?provider=b&between_shops=false")} == {
+        "suggested"
+    }
     assert api.delete(f"{API}/items/K2/").status_code == 204
     update()
     assert results(api, "comparison/?sku=K1")[0]["position"] == "undercut"

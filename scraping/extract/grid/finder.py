@@ -33,7 +33,8 @@ class Grid:
     left_out: list[LexborNode] = field(default_factory=list)
     # The cards are "featured" or the like, and stand in for a list that the page lacks.
     is_showcase: bool = False
-    # Where in the page's order the list might end sooner.
+    # Where in the page's order the list ends, and where it might end sooner.
+    end: int = 0
     breaks: list[int] = field(default_factory=list)
 
 
@@ -43,9 +44,15 @@ def find_grid(page: Page, stated: StatedProducts) -> Grid:
     if not grid.cards and survey.has_veiled_grid and not says_empty(page):
         # Some shops hide their list until a script has run.
         return _best_grid(page, Survey(page, unveil=True), stated)
+    if grid.end < survey.headline_place and 0 < len(grid.cards) < _TOO_MANY_FOR_A_SHOWCASE:
+        # A few products ahead of the page's heading are a side column, if others follow the heading.
+        below = _best_grid(page, survey, stated, start=survey.headline_place)
+        if any(card.price for card in below.cards) and not below.is_showcase:
+            below.left_out += [node for card in grid.cards for node in card.nodes]
+            return below
     for end in grid.breaks[:_MAX_BREAKS_TRIED]:
         # What follows all the products that the page counts is suggestions, whatever its heading says.
-        first = _best_grid(page, survey, stated, end)
+        first = _best_grid(page, survey, stated, end=end)
         if first.cards and not first.is_showcase and is_whole_list(page, len(first.cards)):
             kept = {card.item.url for card in first.cards}
             first.left_out += [
@@ -77,14 +84,18 @@ def _breaks(survey: Survey, groups: list[Group], cards: list[Card]) -> list[int]
     return breaks
 
 
-def _best_grid(page: Page, survey: Survey, stated: StatedProducts, end: float = math.inf) -> Grid:
-    """`end` is the place in the page before which the cards must lie."""
+def _best_grid(
+    page: Page, survey: Survey, stated: StatedProducts, *, start: int = 0, end: float = math.inf
+) -> Grid:
+    """The cards must lie between the places `start` and `end` of the page."""
     groups = list(repeating_groups(survey.root)) if survey.root else []
     for group in groups:
         group.members = [
             member
             for member in group.members
-            if member[0].node.mem_id not in survey.headline and member[-1].end < end
+            if member[0].node.mem_id not in survey.headline
+            and start <= member[0].place
+            and member[-1].end < end
         ]
     # A home page's featured products are all the list it has.
     least = 0 if addresses.is_home(urls.normalise(page.url)) else _DOUBTFUL * _TOO_MANY_FOR_A_SHOWCASE
@@ -107,6 +118,7 @@ def _best_grid(page: Page, survey: Survey, stated: StatedProducts, end: float = 
             settled.append(group)
         if score > best_score and not (group.doubtful and (score < least or says_empty(page))):
             best_score, best.cards, best.is_showcase = score, cards, group.doubtful
+            best.end = max(box.end for box in group.members[-1])
     doubtful = [box.node for group in groups if group.doubtful for member in group.members for box in member]
     best.left_out = survey.left_out + doubtful
     best.breaks = _breaks(survey, groups, best.cards)

@@ -38,6 +38,7 @@ _NAMES = (
     (Region.FRAME, r"^(?:(?:site|main|top|mobile|dropdown|sub) ?)?menu$"),
     (Region.SIDE, r"^(?:(?:left|right|shop|page|col) )?side ?bar(?: left| right| additional| main)?$"),
     (Region.SIDE, r"^(?:column (?:left|right)|(?:left|right) column|col left|modal|drawer)$"),
+    (Region.SIDE, r"^(?:side ?box|(?:left|right) box container)\b"),
     (Region.FEATURED, r"\b(?:featured|best ?sellers?|popular|trending|slider|promo)\b"),
 )
 _BY_NAME = [(region, re.compile(pattern)) for region, pattern in _NAMES]

@@ -61,6 +61,7 @@ class Survey:
         self.left_out: list[LexborNode] = []
         # The places of the subheadings.
         self.headings: list[int] = []
+        self.headline_place = 0
         headline = page.tree.css("h1")[:3]
         self._own_names = " ".join(
             node.text() for node in (*headline, *page.tree.css("head title")[:1])
@@ -92,7 +93,9 @@ class Survey:
             box.priced = _CENTS.fullmatch(node.text()) is not None
         self._visit_children(box, (roles & role.PRICE if not box.links else 0) | own, depth)
         box.end = next(self._places)
-        if own & role.HEADING and tag != "h1":
+        if tag == "h1":
+            self.headline_place = box.place if self.headline else 0
+        elif own & role.HEADING:
             self.headings.append(box.place)
         if own & role.TITLE and not box.links and not box.priced:
             box.announces = self._announced(node, tag)

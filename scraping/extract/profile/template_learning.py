@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from html import unescape
+from itertools import takewhile
 from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
@@ -52,7 +53,11 @@ def learn_layout(
     signs = {
         (card.price.sign, " ".join(_CODE.findall(card.price.sighting.after))) for card in cards if card.price
     }
-    grid = templates.grid_at(page, selector := _selector(_grid_of(cards)))
+    wrapper = _outermost_wrapper(cards)
+    grid = templates.grid_at(page, selector := _selector(wrapper.parent or wrapper))
+    if len(grid.cards) > len(cards):
+        # The toolbar and the pager may stand in rows of the same name as the grid.
+        grid = templates.grid_at(page, selector := f"{selector}:has(> {_step(wrapper)})")
     if len(signs) != 1 or len(grid.cards) != len(cards):
         return None
     [(sign, code)] = signs
@@ -100,21 +105,22 @@ def _leans_on_neighbours(page: Page, card: Card, item: Item) -> bool:
     return False
 
 
-def _grid_of(cards: Sequence[Card]) -> LexborNode:
-    """The parent of the first card's outermost wrapper."""
+def _outermost_wrapper(cards: Sequence[Card]) -> LexborNode:
+    """Of the first card. Its parent is the grid."""
     others = {node.mem_id for card in cards[1:] for node in lineage(card.nodes[0])}
-    return next((node for node in lineage(cards[0].nodes[0]) if node.mem_id in others), cards[0].nodes[0])
+    own = takewhile(lambda node: node.mem_id not in others, lineage(cards[0].nodes[0]))
+    return [cards[0].nodes[0], *own][-1]
 
 
 def _selector(node: LexborNode) -> str:
-    steps = []
-    for above in lineage(node):
-        if above.tag in ("body", "html", "-document"):
-            break
-        tag = above.tag if _PLAIN_NAME.fullmatch(above.tag or "") else "*"
-        names = [name for name in (above.attrs.get("class") or "").split() if _PLAIN_NAME.fullmatch(name)]
-        steps.append(".".join([tag or "*", *names[:2]]))
-    return " > ".join(["body", *reversed(steps)])
+    inside = takewhile(lambda above: above.tag not in ("body", "html", "-document"), lineage(node))
+    return " > ".join(["body", *reversed(list(map(_step, inside)))])
+
+
+def _step(node: LexborNode) -> str:
+    tag = node.tag if _PLAIN_NAME.fullmatch(node.tag or "") else "*"
+    names = [name for name in (node.attrs.get("class") or "").split() if _PLAIN_NAME.fullmatch(name)]
+    return ".".join([tag or "*", *names[:2]])
 
 
 def _template(page: Page, markup: str, card: Card, item: Item) -> Template | None:

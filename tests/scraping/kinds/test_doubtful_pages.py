@@ -103,3 +103,26 @@ def test_list_ends_where_the_page_s_count_is_reached(own, other, count):
 )
 def test_section_s_count_does_not_end_the_list(layout, count):
     assert len(two_grids(layout, layout, count, "Linen")) == 11
+
+
+def some_cards(layout, name, count):
+    return "".join(card(layout, f"{name.lower()}-{n}", f"{name} {n}") for n in range(count))
+
+
+@pytest.mark.parametrize("layout", CARDS)
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<div class="a"><div>{side}</div></div><div class="b"><h1>Aprons</h1><ul>{own}</ul></div>',
+        '<div><h1>Aprons</h1><ul>{own}</ul></div><section><div class="sideBoxContent">{side}</div></section>',
+    ],
+)
+def test_a_side_column_does_not_outvote_a_short_list(layout, page):
+    body = page.format(side=some_cards(layout, "Towel", 5), own=some_cards(layout, "Apron", 2))
+    assert [item.title for item in read(body, "list").products] == ["Apron 0", "Apron 1"]
+
+
+@pytest.mark.parametrize("layout", CARDS)
+def test_a_short_list_above_the_pages_heading_is_still_its_list(layout):
+    body = f"<ul>{some_cards(layout, 'Apron', 3)}</ul><h1>All about aprons</h1><p>Linen wears well.</p>"
+    assert len(read(body, "list").products) == 3
