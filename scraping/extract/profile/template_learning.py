@@ -65,12 +65,15 @@ def learn_layout(
     layout = ListLayout(selector, sign, code, templates.look_of(page), {frame}, [], frozenset(marks))
     seen: dict[Template, dict[int, Availability | None]] = {}
     for markup, card, item in zip(grid.cards, cards, items, strict=True):
+        if _leans_on_neighbours(page, card, item):
+            return None
+        if templates.read_known_card(page, layout, pieces := templates.pieces_of(markup)):
+            continue
         template = _template(page, markup, card, item)
-        read = template and templates.read_card(page, layout, template, templates.pieces_of(markup))
-        if not (template and read) or _leans_on_neighbours(page, card, item):
+        if not (template and (read := templates.read_card(page, layout, template, pieces))):
             return None
         seen.setdefault(template, {})[read[0]] = item.availability
-    layout.templates = list(seen.items())
+        layout.templates = list(seen.items())
     return layout if templates.read_by_layouts(page, [layout]) == list(items) else None
 
 

@@ -6,7 +6,6 @@ which are free to vary. All the others must be as on a card that the full reader
 
 import re
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -106,25 +105,27 @@ def read_by_layouts(page: Page, layouts: Sequence[ListLayout]) -> list[Item] | N
 
 
 def _read_page(page: Page, layout: ListLayout) -> list[Item] | None:
-    by_size = defaultdict(list)
-    for template, seen in layout.templates:
-        by_size[template.size].append((template, seen))
     grid, items = grid_at(page, layout.grid), []
     for markup in grid.cards:
-        pieces = pieces_of(markup)
-        for template, seen in by_size.get(len(pieces), ()):
-            if (read := read_card(page, layout, template, pieces)) and read[0] in seen:
-                read[1].availability = seen[read[0]]
-                items.append(read[1])
-                break
-        else:
+        if (item := read_known_card(page, layout, pieces_of(markup))) is None:
             return None
+        items.append(item)
     if not _is_plain_list(page, items) or frame_of(page, grid, layout.sign, items[0]) not in layout.frames:
         return None
     currency = page.currencies.meaning(layout.sign, layout.code)
     for item in items:
         item.currency = currency
     return items
+
+
+def read_known_card(page: Page, layout: ListLayout, pieces: list[str]) -> Item | None:
+    for template, seen in layout.templates:
+        if template.size == len(pieces) and (read := read_card(page, layout, template, pieces)):
+            digest, item = read
+            if digest in seen:
+                item.availability = seen[digest]
+                return item
+    return None
 
 
 def grid_at(page: Page, selector: str) -> GridMarkup:
