@@ -1,6 +1,6 @@
-"""One worker refreshing 1,000 shops of 5 list pages every 5 minutes, each at 1 request a second.
+"""One worker refreshing 1,000 shops of 2 list pages every 5 minutes, each at 1 request a second.
 
-Between two refreshes 1% of the prices change. The checks are on. Details are off, since reading 180,000
+Between two refreshes 1% of the prices change. The checks are on. Details are off, since reading 72,000
 product pages once would only delay the start.
 """
 
@@ -23,7 +23,7 @@ from benchmarks.shop.server import serve
 from benchmarks.usage import PeakMemory, cpu_seconds
 
 SHOPS = 1000
-PAGES = 5
+PAGES = 2
 ROUNDS = 2
 LONGEST_SECONDS = 3600
 
