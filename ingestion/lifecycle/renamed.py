@@ -19,9 +19,10 @@ def follow_renamed(run: CrawlRun, finds: Iterable[Item]) -> None:
     if not found:
         return
     unseen = defaultdict(list)
-    for row in unseen_products(run).values("pk", "url", "external_id", "sku", "gtin", "image_url").iterator():
-        pk, product = row.pop("pk"), Item(**row)
-        if (mark := _mark(product)) in found:
+    rows = unseen_products(run).values_list("pk", "url", "external_id", "sku", "gtin", "image_url")
+    for pk, url, external_id, sku, gtin, image_url in rows.iterator():
+        product = Item(url=url, external_id=external_id, sku=sku, gtin=gtin, image_url=image_url)
+        if (mark := _mark(product)) and mark in found:
             unseen[mark].append((pk, product))
     rule, aliases = stored.lock(run.provider_id), []
     for mark, [(pk, product), *others] in unseen.items():
