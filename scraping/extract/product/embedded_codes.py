@@ -14,11 +14,11 @@ _QUOTE = r"""(?:\\{0,3}["']|&quot;)"""
 # After the key: `": "`, or `", "value": ["` where the key is a specification's label.
 _TO_VALUE = rf"{_QUOTE}?(?:\s?[:=]|,\s?{_QUOTE}values?{_QUOTE}:)\s?\[?"
 # Each starts with plain letters, which makes searching a large page quick.
-_BARCODES = {
-    key: re.compile(rf"{key}(?<![a-z]{key})\w{{0,5}}{_TO_VALUE}{_QUOTE}?(\d{{8,14}})(?!\d)")
+_BARCODES = [
+    re.compile(rf"{key}(?<![a-z]{key})\w{{0,5}}{_TO_VALUE}{_QUOTE}?(\d{{8,14}})(?!\d)")
     for name in ("gtin", "ean", "upc", "barcode")
     for key in (name, name.upper(), name.title())
-}
+]
 _BRAND = re.compile(
     rf"rand(?<=[bB]rand)(?:_?[nN]ame)?{_TO_VALUE}(?:\{{[^{{}}]{{0,100}}?name{_QUOTE}:\s?)?"
     rf"{_QUOTE}([^\"<>{{}}]{{2,60}}?){_QUOTE}\s?[,}}\]>]"
@@ -30,8 +30,7 @@ _MAX_MATCHES = 50
 
 def embedded_gtin(page: Page, item: Item, names: list[str]) -> str | None:
     """The page's only barcode, by any of the product's names. Several are variants' or other products'."""
-    patterns = (pattern for key, pattern in _BARCODES.items() if key in page.text)
-    matches = [match for pattern in patterns for match in _first(pattern, page) if valid_gtin(match[1])]
+    matches = [match for pattern in _BARCODES for match in _first(pattern, page) if valid_gtin(match[1])]
     is_alone = len({match[1].lstrip("0") for match in matches}) == 1 and not item.variants
     return (
         valid_gtin(matches[0][1]) if is_alone and any(_is_beside(m, item, *names) for m in matches) else None
