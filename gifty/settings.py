@@ -19,8 +19,7 @@ DATABASES: dict[str, Any] = {}
 if _database := env.read("DATABASE_URL", None, env.database):
     _pool = {"min_size": 1, "max_size": env.read("GIFTY_DATABASE_POOL", 10, env.count), "timeout": 10}
     _options = {"connect_timeout": 10, "fallback_application_name": "gifty", **_database.get("OPTIONS", {})}
-    # Django's own queries are never prepared; `sources.sql.run_prepared` needs it to be possible.
-    DATABASES["default"] = {**_database, "OPTIONS": {**_options, "pool": _pool, "prepare_threshold": 5}}
+    DATABASES["default"] = {**_database, "OPTIONS": {**_options, "pool": _pool}}
 
 # Crawling
 ALLOW_NETWORKS = env.read("GIFTY_ALLOW_NETWORKS", "", env.networks)

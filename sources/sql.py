@@ -24,8 +24,13 @@ def run(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
 def run_prepared(statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
     """For a statement of every page, whose planning would cost more than its work."""
     connection.ensure_connection()
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        return cursor.execute(statement, parameters, prepare=True).fetchall()
+    connection.connection.prepare_threshold = 0
+    try:
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+            return cursor.execute(statement, parameters).fetchall()
+    finally:
+        # Left on, psycopg would keep the last 100 statements, and Django's hold all their values.
+        connection.connection.prepare_threshold = None
 
 
 def release_connection() -> None:
