@@ -1,4 +1,4 @@
-"""A Google Merchant feed of 200 MB against a tenth of that, each through a fresh worker."""
+"""A Google Merchant feed of 200 MB against a tenth of that, each through a fresh worker, without details."""
 
 import sys
 
@@ -26,7 +26,7 @@ def _measure(cluster: Cluster, size: int) -> list[str]:
     path = cluster.folder / "feed.xml"
     site = serve(lambda request: web.FileResponse(path))
     products = write_feed(path, site.url, size)
-    source = new_source(f"{site.url}/feed.xml")
+    source = new_source(f"{site.url}/feed.xml", details="never")
     worker = cluster.start_worker()
     with PeakMemory(worker.pid) as peak:
         runs = crawl(source)

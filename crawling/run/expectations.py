@@ -36,6 +36,8 @@ def check(
 
 
 def _check_content(page: RunPage, response: Response, found: Extraction, before: CachedPage | None) -> None:
+    if page.is_for_one_product and found.type in ("feed", "sitemap"):
+        raise ScrapeFailure(Reason.EMPTY_PAGE, f"The product's address answers with a {found.type}.")
     if found.products or (found.type == "feed" and response.spool):
         return
     if page.via == Via.PROBE:

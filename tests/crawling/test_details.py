@@ -96,6 +96,19 @@ def test_a_feed_is_followed_by_details_only_if_it_lacks_the_gtin(crawler, new_sh
     assert (run.state, run.pages.filter(via="details").exists()) == ("complete", not gtin)
 
 
+def test_a_feed_at_a_products_own_address_is_not_stored(crawler, new_shop):
+    shop = new_shop()
+    for path, number in ("/feed.xml", 1), ("/p/1", 2):
+        offer = (
+            f'<offer id="{number}"><url>{shop.url}/p/{number}</url><name>Mug</name><price>9</price></offer>'
+        )
+        feed = f'<?xml version="1.0"?><yml_catalog><shop><offers>{offer}</offers></shop></yml_catalog>'
+        shop.replies[path] = Reply(feed, headers={"Content-Type": "application/xml"})
+    run = crawler.crawl(crawler.add(f"{shop.url}/feed.xml", provider={"details": "once"}))
+    assert (run.state, run.created) == ("complete", 1)
+    assert run.pages.get(url=f"{shop.url}/p/1").detail == "The product's address answers with a feed."
+
+
 def test_a_feed_that_links_to_another_site_sends_no_request_there(crawler, new_shop):
     shop, other = new_shop(), new_shop()
     offer = f'<offer id="1"><url>{other.url}/p/1</url><name>Mug 1</name><price>11.50</price></offer>'
