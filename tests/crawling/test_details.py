@@ -106,7 +106,7 @@ def test_a_feed_at_a_products_own_address_is_not_stored(crawler, new_shop):
         shop.replies[path] = Reply(feed, headers={"Content-Type": "application/xml"})
     run = crawler.crawl(crawler.add(f"{shop.url}/feed.xml", provider={"details": "once"}))
     assert (run.state, run.created) == ("complete", 1)
-    assert run.pages.get(url=f"{shop.url}/p/1").detail == "The product's address answers with a feed."
+    assert shop.paths("/p/") == ["/p/1"]
 
 
 def test_a_feed_that_links_to_another_site_sends_no_request_there(crawler, new_shop):
