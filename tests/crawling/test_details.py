@@ -81,6 +81,11 @@ def test_a_stretched_interval_does_not_outlast_the_rotation(changing_shop, follo
     assert round((gifty.source.next_sync_at - gifty.source.last_run_at).total_seconds() / 3600) == hours
 
 
+def yml_feed(offers):
+    feed = f'<?xml version="1.0"?><yml_catalog><shop><offers>{offers}</offers></shop></yml_catalog>'
+    return Reply(feed, headers={"Content-Type": "application/xml"})
+
+
 @pytest.mark.parametrize("gtin", [None, "4006381333931"])
 def test_a_feed_is_followed_by_details_only_if_it_lacks_the_gtin(crawler, new_shop, gtin):
     shop = new_shop(products=20)
@@ -90,8 +95,7 @@ def test_a_feed_is_followed_by_details_only_if_it_lacks_the_gtin(crawler, new_sh
         f"<price>{n + 10}.50</price>{code}</offer>"
         for n in shop.products
     )
-    feed = f'<?xml version="1.0"?><yml_catalog><shop><offers>{offer}</offers></shop></yml_catalog>'
-    shop.replies["/feed.xml"] = Reply(feed, headers={"Content-Type": "application/xml"})
+    shop.replies["/feed.xml"] = yml_feed(offer)
     run = crawler.crawl(crawler.add(f"{shop.url}/feed.xml", provider={"details": "once"}))
     assert (run.state, run.pages.filter(via="details").exists()) == ("complete", not gtin)
 
@@ -102,8 +106,7 @@ def test_a_feed_at_a_products_own_address_is_not_stored(crawler, new_shop):
         offer = (
             f'<offer id="{number}"><url>{shop.url}/p/{number}</url><name>Mug</name><price>9</price></offer>'
         )
-        feed = f'<?xml version="1.0"?><yml_catalog><shop><offers>{offer}</offers></shop></yml_catalog>'
-        shop.replies[path] = Reply(feed, headers={"Content-Type": "application/xml"})
+        shop.replies[path] = yml_feed(offer)
     run = crawler.crawl(crawler.add(f"{shop.url}/feed.xml", provider={"details": "once"}))
     assert (run.state, run.created) == ("complete", 1)
     assert shop.paths("/p/") == ["/p/1"]
@@ -112,8 +115,7 @@ def test_a_feed_at_a_products_own_address_is_not_stored(crawler, new_shop):
 def test_a_feed_that_links_to_another_site_sends_no_request_there(crawler, new_shop):
     shop, other = new_shop(), new_shop()
     offer = f'<offer id="1"><url>{other.url}/p/1</url><name>Mug 1</name><price>11.50</price></offer>'
-    feed = f'<?xml version="1.0"?><yml_catalog><shop><offers>{offer}</offers></shop></yml_catalog>'
-    shop.replies["/feed.xml"] = Reply(feed, headers={"Content-Type": "application/xml"})
+    shop.replies["/feed.xml"] = yml_feed(offer)
     run = crawler.crawl(crawler.add(f"{shop.url}/feed.xml", provider={"details": "once"}))
     assert (run.created, other.log) == (1, [])
 
